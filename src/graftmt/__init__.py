@@ -1,0 +1,1 @@
+"""Low-resource machine translation by parent-child transfer."""
