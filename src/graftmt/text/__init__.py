@@ -1,0 +1,1 @@
+"""Language rules, word tokenisation, romanisation and subwords."""
