@@ -1,0 +1,1 @@
+"""The Marian-compatible Transformer and the folder that stores it."""
