@@ -1,0 +1,90 @@
+"""Giving a model a new vocabulary, and deciding which of the parent's rows each new piece inherits."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+from numpy import ndarray
+
+from graftmt.model.architecture import Architecture, random_layers, random_rows
+from graftmt.model.folder import SIDES, Model
+from graftmt.text.subwords import END, UNKNOWN, Side, Vocabulary
+
+Rows = Literal["random", "rank", "equal", "top1-pc", "mean-pc"]
+ORIGINS = ("random", "inherited", "aligned")
+Report = dict[str, dict[str, float]]
+
+
+def fresh_model(shape: Architecture, source: Vocabulary, target: Vocabulary, seed: int) -> Model:
+    """An untrained model whose two sides share one table."""
+    random = np.random.default_rng(seed)
+    # Starting from the pieces' frequencies spares the first steps from learning them.
+    prior = np.log(np.array(target.counts, np.float32) + 1)
+    tables = {"target_embedding": random_rows(len(target), shape.width, random), "output_bias": prior - prior.mean()}
+    return Model(shape, random_layers(shape, random) | tables, source, target)
+
+
+def inherit(old: Vocabulary, new: Vocabulary, rows: Rows) -> ndarray:
+    """For each new piece, the parent's row that it takes, or -1."""
+    special = (END, UNKNOWN)
+    by_name = special if rows in ("random", "rank") else old.ids
+    taken = np.array([old.ids[piece] if piece in by_name else -1 for piece in new.pieces])
+    if rows == "rank":
+        ranked = (
+            [
+                index
+                for index in np.argsort(np.negative(words.counts), kind="stable")
+                if words.pieces[index] not in special
+            ]
+            for words in (new, old)
+        )
+        for index, row in zip(*ranked, strict=False):
+            taken[index] = row
+    return taken
+
+
+def graft(
+    parent: Model, new: Mapping[Side, Vocabulary], rows: Rows, seed: int, pairs: Sequence[Sequence[str]] = ()
+) -> tuple[Model, Report]:
+    """Replace one side's vocabulary, or both with one that they share.
+
+    `pairs` are the child's [sources, targets], which Top-1-PC and Mean-PC align. The report gives,
+    for each origin of a row, the number of pieces and their share of the new text.
+    """
+    side: Side = "target" if "target" in new else "source"
+    words, old_table = new[side], parent.table(side)
+    table = np.random.default_rng(seed).standard_normal((len(words), parent.shape.width), np.float32)
+    table *= old_table.std()
+    origins = np.zeros(len(words), int)
+    if rows in ("top1-pc", "mean-pc"):
+        for piece, row in _aligned_rows(parent, side, words, pairs, rows == "top1-pc").items():
+            table[piece], origins[piece] = row, ORIGINS.index("aligned")
+    weights = parent.weights | {"source_embedding": parent.table("source")}
+    for origin in (name for name in SIDES if name in new):  # in a shared table, the target's row wins
+        taken = inherit(parent.vocabulary(origin), new[origin], rows)
+        table[taken >= 0], origins[taken >= 0] = parent.table(origin)[taken[taken >= 0]], ORIGINS.index("inherited")
+        if origin == "target":
+            bias = parent.weights["output_bias"]
+            weights["output_bias"] = np.where(taken >= 0, bias[taken], np.median(bias))
+    weights[f"{side}_embedding"] = table
+    if len(new) == 2:
+        del weights["source_embedding"]
+    counts = np.sum([vocabulary.counts for vocabulary in new.values()], 0)
+    report = {
+        name: {"pieces": int((origins == i).sum()), "share": float(counts[origins == i].sum() / max(1, counts.sum()))}
+        for i, name in enumerate(ORIGINS)
+    }
+    source, target = (new.get(name, parent.vocabulary(name)) for name in SIDES)
+    return replace(parent, weights=weights, source=source, target=target), report
+
+
+def _aligned_rows(
+    parent: Model, side: Side, words: Vocabulary, pairs: Sequence[Sequence[str]], top_only: bool
+) -> dict[int, ndarray]:
+    from graftmt.transfer.lexicon import find_words, linked_rows  # only this needs the compiler
+
+    here = SIDES.index(side)
+    other = SIDES[1 - here]
+    new, old = find_words(pairs[here], words), find_words(pairs[1 - here], parent.vocabulary(other))
+    return linked_rows(new, old, parent.table(other), top_only)

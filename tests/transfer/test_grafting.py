@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import toy
+
+from graftmt.decoding.engines import ctranslate2_engine
+from graftmt.decoding.settings import Decoding
+from graftmt.text.subwords import Vocabulary
+from graftmt.text.words import TextRules
+from graftmt.transfer.grafting import graft, inherit
+
+
+def listed(**counts):
+    return Vocabulary("az", TextRules(), b"", ["</s>", "<unk>", *counts], [50, 0, *counts.values()])
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [("equal", [-1, 2, -1]), ("rank", [2, 3, -1]), ("random", [-1, -1, -1])],
+)
+def test_which_rows_are_inherited(rows, expected):
+    assert inherit(listed(ev=3, ler=8), listed(lər=5, ev=9, su=1), rows).tolist() == [0, 1, *expected]
+
+
+def test_a_shared_vocabulary_keeps_each_equal_pieces_row(parent):
+    source, target = toy.vocabularies(toy.parallel(300, "sq", "en"), ["sq", "en"])
+    child, report = graft(parent, {"source": source, "target": target}, "equal", 0)
+    assert "source_embedding" not in child.weights
+    equal = [piece for piece in target.pieces if piece in parent.target.ids]
+    for name in ("target_embedding", "output_bias"):
+        ours, theirs = (each.weights[name][[each.target.ids[piece] for piece in equal]] for each in (child, parent))
+        np.testing.assert_equal(ours, theirs)
+    assert report["inherited"]["pieces"] == len(equal) == len(target) - report["random"]["pieces"]
+    assert 0.5 < report["inherited"]["share"] < 0.7  # the English half, and the end tokens
+    assert all(child.weights[name] is parent.weights[name] for name in parent.weights if "coder." in name)
+
+
+@pytest.mark.parametrize("rows", ["mean-pc", "top1-pc"])
+@pytest.mark.parametrize(("side", "langs", "known"), [("source", ("sq", "en"), "en"), ("target", ("es", "sq"), "es")])
+def test_a_new_word_gets_the_row_of_its_translation(parent, rows, side, langs, known):
+    pairs = toy.parallel(400, *langs)
+    (words,) = toy.vocabularies([pairs[langs.index("sq")]], ["sq"])
+    child, report = graft(parent, {side: words}, rows, 0, pairs)
+    for new, old in zip(toy.lexicon("sq"), toy.lexicon(known), strict=True):
+        if f"▁{new}" not in parent.source.ids:
+            expected = parent.table("source")[parent.source.encode([old])[0][:-1]].mean(0)
+            np.testing.assert_allclose(child.table(side)[words.ids[f"▁{new}"]], expected, atol=1e-6)
+    assert report["aligned"]["share"] > 0.75
+    other = "target" if side == "source" else "source"
+    np.testing.assert_equal(child.table(other), parent.table(other))
+
+
+def test_a_graft_of_the_same_pieces_translates_as_before(parent):
+    order = [0, 1, *range(len(parent.source) - 1, 1, -1)]
+    shuffled = replace(parent.source, pieces=[parent.source.pieces[index] for index in order])
+    child, _ = graft(parent, {"source": shuffled}, "equal", 0)
+    (lines,) = toy.parallel(20, "es", seed=3)
+    before, after = (ctranslate2_engine(each, Decoding())(each.source.encode(lines)) for each in (parent, child))
+    assert before == after
