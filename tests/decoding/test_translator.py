@@ -1,0 +1,51 @@
+from dataclasses import replace
+
+import pytest
+import toy
+
+from graftmt.decoding.translator import Translator
+from graftmt.errors import UserError
+
+SOURCES, TARGETS = toy.parallel(100, "es", "en", seed=5, lengths=(4, 5))
+
+
+@pytest.fixture(scope="module")
+def translator(parent_folder):
+    return Translator(parent_folder)
+
+
+def test_raw_text_is_translated(translator):
+    outputs = translator.translate(f" {line}\u200e\r" for line in SOURCES)
+    assert sum(ours == theirs for ours, theirs in zip(outputs, TARGETS, strict=True)) > 90
+    assert translator.translate([]) == []
+
+
+def test_blank_lines_and_punctuation_invent_nothing(translator):
+    assert translator.translate([SOURCES[0], "", " ", "-"]) == [TARGETS[0], "", "", "-"]
+
+
+def test_sentences_are_translated_one_by_one(translator):
+    parts = [f"{SOURCES[0]}!", f"{SOURCES[1]}?", SOURCES[2]]
+    assert translator.translate([" ".join(parts)]) == [" ".join(translator.translate(parts))]
+
+
+def test_a_huge_line_is_neither_fatal_nor_cut(translator):
+    outputs = translator.translate([" ".join(SOURCES * 12), *SOURCES])
+    assert len(outputs) == 101
+    assert len(outputs[0].split()) > 1000
+
+
+def test_a_loop_ends_at_the_limit_and_is_reported(parent, tmp_path):
+    bias = parent.weights["output_bias"].copy()
+    bias[parent.target.encode([toy.lexicon("en")[0]])[0][0]] = 99
+    replace(parent, weights=parent.weights | {"output_bias": bias}).save(tmp_path)
+    translator = Translator(tmp_path, beam=1)
+    assert len(translator.translate(["", toy.lexicon("es")[0]])[1].split()) == 2 * 2 + 12
+    assert translator.cut_short == [1]
+
+
+def test_misuse_is_refused(translator, parent_folder):
+    with pytest.raises(TypeError, match="list of lines"):
+        translator.translate("one sentence")
+    with pytest.raises(UserError, match="beam: Input should be greater than 0"):
+        Translator(parent_folder, beam=0)
