@@ -1,0 +1,31 @@
+# The demo: small enough for two cores, on software messages that volunteers translated.
+name: demo
+
+corpora:
+  tr-zh:
+    gettext: &wheels
+      django==6.1.4: 941282c664a01ab88c5d895c53ddcd30bb171df880a8f21cae526823ee6ce57b
+      plone.app.locales==7.0.4: de96a5d0dc1fe5ab540fa6f993805c09da80a9518aa7a309e8cd1f433e3ae6aa
+      pretix==2026.10.1: 10473aaf7f5b96cdb7839e366769a50dac41ea1d54794d7dcab1b2a8585e8518
+      wagtail==8.1.1: 2b6bc059592cfde14da32a1be5112e7c796510e193d4b7cd252db04a142a2055
+      weblate==2026.10.1: 27a779ceb05fec3665081df0d3f46f4b6ac0e3f499160a1c3cb145e8e35853d2
+    dev: 150
+  az-zh: {gettext: *wheels, dev: 120, test: 200}
+  es-en: {gettext: *wheels, dev: 150}
+  sq-en: {gettext: *wheels, dev: 200, test: 400}
+
+experiments:
+  - {child: az-zh, parent: tr-zh}
+  - {child: sq-en, parent: es-en}
+
+methods: [scratch, original-tl, htl, mean-pc, batl]
+
+subwords: {size: 3000}
+model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feedforward: 384}
+training:
+  batch_tokens: 512
+  parent: {epochs: 6, dropout: 0.05, batch_tokens: 768, validate_every: 250}
+  hybrid: {epochs: 2.5, dropout: 0.1, batch_tokens: 768, validate_every: 250}
+  scratch: {epochs: 60, patience: 3}
+  child: {epochs: 30, steps: 600, learning_rate: 0.002, dropout: 0.15, patience: 3}
+  adapt: {steps: 200, learning_rate: 0.001}

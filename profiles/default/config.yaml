@@ -1,0 +1,8 @@
+# Snakemake applies this by itself.
+
+# After a kill, the same command goes on. Snakemake's lock would outlive the kill, so the workflow
+# takes one of its own, which the system releases (see workflow/rules/common.smk).
+rerun-incomplete: true
+nolock: true
+# The default scheduler solves an integer program before each job, which takes longer than many jobs.
+scheduler: greedy

@@ -1,0 +1,79 @@
+"""What the `train` and `adapt` jobs share: loading text and a network, and recording the outcome."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graftmt.corpus.reading import chunked, pair_files, read_lines
+from graftmt.errors import UserError
+from graftmt.jobs.records import read_record
+from graftmt.model.device import choose_device, choose_precision
+from graftmt.model.folder import SIDES, Model
+from graftmt.model.transformer import Transformer
+from graftmt.text.subwords import Side
+from graftmt.training.schedule import Progress
+from graftmt.training.settings import Training
+from graftmt.training.tokens import Sentences, encode_to_disk
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Text:
+    """Training text: the sentences of each side, and the rows of each corpus that are short enough."""
+
+    sides: list[Sentences]
+    corpora: list[np.ndarray]
+    skipped: int
+
+
+def load_text(
+    model: Model, corpora: Sequence[Path], sides: Sequence[Side], settings: Training, workspace: Path
+) -> Text:
+    encoded = []
+    for side in sides:
+        index, words = SIDES.index(side), model.vocabulary(side)
+        texts = (
+            (
+                words.speaking(read_record(corpus)["langs"][index]),
+                chunked(read_lines(pair_files(corpus, "train")[index])),
+            )
+            for corpus in corpora
+        )
+        sentences, sizes = encode_to_disk(texts, workspace / f"{corpora[0].name}.{side}.tokens")
+        encoded.append(sentences)
+    usable = np.all([sentences.lengths <= settings.max_tokens for sentences in encoded], 0)
+    rows = [own[usable[own]] for own in np.split(np.arange(len(usable)), np.cumsum(sizes)[:-1])]
+    if not all(map(len, rows)):
+        raise UserError(f"every pair of a corpus is over training.max_tokens, {settings.max_tokens}: raise it")
+    if skipped := int((~usable).sum()):
+        log.info("skipping %s pairs of over %d tokens", f"{skipped:,}", settings.max_tokens)
+    return Text(encoded, rows, skipped)
+
+
+def load_network(model: Model, settings: Training) -> Transformer:
+    device = choose_device()
+    network = Transformer(model.shape, model.weights, choose_precision(device, settings.precision)).to(device)
+    network.dropout = settings.dropout
+    return network
+
+
+def finished(
+    model: Model, network: Transformer, corpora: Sequence[Path], settings: Training, progress: Progress, **facts: Any
+) -> Model:
+    """The model with its new weights, and with this stage in its history."""
+    record = facts | {
+        "corpora": [read_record(corpus) for corpus in corpora],
+        "settings": settings.model_dump(),
+        "device": f"{network.device.type}, {str(network.precision).removeprefix('torch.')}",
+        "steps": progress.step,
+        "best_step": progress.best_step,
+        "seconds": progress.seconds,
+        "curve": progress.curve,
+    }
+    seen = [*model.seen, *(sketch for corpus in corpora for sketch in corpus.glob("*.npy"))]
+    return replace(model, weights=network.weights(), history=[*model.history, record], seen=seen)

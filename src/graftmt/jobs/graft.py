@@ -1,0 +1,31 @@
+"""Start a model on a vocabulary, or give a parent a new one."""
+
+import logging
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from graftmt.corpus.reading import pair_files, read_columns
+from graftmt.model.architecture import Architecture
+from graftmt.model.folder import SIDES, Model
+from graftmt.text.subwords import Vocabulary
+from graftmt.transfer.grafting import Rows, fresh_model, graft
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    output: Path, subwords: Path, seed: int, study_seed: int, shape: Architecture | None = None,
+    model: Path | None = None, rows: Rows = "equal", corpus: Path | None = None,
+) -> None:  # fmt: skip
+    new = {side: Vocabulary.load(subwords, side) for side in SIDES if (subwords / f"{side}.spm").exists()}
+    if model is None:
+        fresh_model(shape or Architecture(), new["source"], new["target"], seed).save(output)
+        return
+    started = time.monotonic()
+    pairs = read_columns(*pair_files(corpus, "train")) if corpus else []
+    grafted, report = graft(Model.load(model), new, rows, seed, pairs)
+    shares = (f"{part['pieces']:,} {origin} ({part['share']:.0%} of the text)" for origin, part in report.items())
+    log.info("rows: %s", ", ".join(shares))
+    record = {"stage": "graft", "sides": list(new), "rows": rows, "origins": report, "study_seed": study_seed}
+    replace(grafted, history=[*grafted.history, record | {"seconds": time.monotonic() - started}]).save(output)

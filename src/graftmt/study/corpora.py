@@ -1,0 +1,67 @@
+"""What a study says about each corpus."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Discriminator, Field, PositiveInt, Tag, model_validator
+
+from graftmt.corpus.cleaning import Cleaning
+from graftmt.section import Section
+
+NAME = r"^\w[\w.+-]*$"  # names become folder names
+# YAML reads Norwegian's bare code as false.
+Language = Annotated[str, Field(pattern=r"^\w[\w-]*$"), BeforeValidator(lambda code: "no" if code is False else code)]
+Checksum = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]
+
+
+class File(Section):
+    """A path or an address. Plain text stands for `at`."""
+
+    at: str = Field(description="A path, from the folder where the study is run, or an http(s) address.")
+    sha256: Checksum | None = Field(None, description="The checksum that it must have.")
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        return {"at": given} if isinstance(given, str) else given
+
+    @property
+    def is_address(self) -> bool:
+        return self.at.startswith(("http://", "https://"))
+
+
+HeldOut = Annotated[
+    Annotated[PositiveInt, Tag("[size]")] | Annotated[tuple[File, File], Tag("[files]")],
+    Discriminator(lambda given: "[files]" if isinstance(given, list | tuple) else "[size]"),
+]
+
+
+class Corpus(Section):
+    """Parallel text, from exactly one of `files`, `opus` and `gettext`."""
+
+    langs: tuple[Language, Language] = Field(description="Source and target. A name like `az-zh` implies them.")
+    files: tuple[File, File] | None = Field(None, description="Line-aligned source and target, compressed or not.")
+    opus: str | None = Field(None, pattern=r"^[\w.-]+/[\w.-]+$", description="An OPUS release, as `Tanzil/v1`.")
+    gettext: dict[str, Checksum] | None = Field(None, description="Wheels, as `name==version: sha256`.")
+    sha256: Checksum | None = Field(None, description="The checksum of the OPUS archive.")
+    dev: HeldOut | None = Field(None, description="A number of pairs, or two files. By default a tenth, up to 500.")
+    test: HeldOut | None = Field(None, description="The same. By default an eighth, up to 1,000.")
+    limit: PositiveInt | None = Field(None, description="Train on a random sample of at most this many pairs.")
+    split: Literal["groups", "lines"] = Field("groups", description="`lines` leaks, and is for measuring that.")
+    cleaning: Cleaning = Field(default_factory=Cleaning, description="Limits on training pairs.")
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if sum(bool(origin) for origin in (self.files, self.opus, self.gettext)) != 1:
+            raise ValueError("give exactly one of files, opus and gettext")
+        if self.sha256 and not self.opus:
+            raise ValueError("sha256 here is for an OPUS archive; give a file's as {at: ..., sha256: ...}")
+        return self
+
+    @property
+    def pair(self) -> str:
+        return "-".join(self.langs)
+
+    @property
+    def archive(self) -> File:
+        """OPUS names a pair in alphabetical order, whichever way it is translated."""
+        address = f"https://object.pouta.csc.fi/OPUS-{self.opus}/moses/{'-'.join(sorted(self.langs))}.txt.zip"
+        return File(at=address, sha256=self.sha256)

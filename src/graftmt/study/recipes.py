@@ -1,0 +1,83 @@
+"""Methods as chains of stages. The built-in ones are in `recipes.yaml`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import yaml
+from pydantic import Field, PositiveFloat, model_validator
+
+from graftmt.errors import UserError, unknown
+from graftmt.section import Section
+
+Role = Literal["child", "parent"]
+Phase = Literal["scratch", "parent", "hybrid", "child", "adapt"]
+Adjustable = Literal["text", "subwords", "model", "training", "adaptation", "decoding"]
+
+
+class Graft(Section):
+    """Learn a vocabulary and fill its rows. As a first stage, it starts a new model."""
+
+    text: list[Role] = Field(min_length=1, description="The corpora to learn from, each oversampled to the largest.")
+    side: Literal["both", "new"] = Field("both", description="`new` is the side whose language the parent lacks.")
+    rows: Literal["random", "rank", "equal", "top1-pc", "mean-pc"] = Field("equal", description="What rows inherit.")
+
+    @model_validator(mode="after")
+    def _aligned_on_one_side(self) -> Self:
+        if self.rows.endswith("-pc") and self.side != "new":
+            raise ValueError(f"rows: {self.rows} needs side: new")
+        return self
+
+
+class Train(Section):
+    """Train on translation. The last corpus gives the dev set, and the model's languages."""
+
+    corpora: list[Role] = Field(min_length=1, description="Each is oversampled to the size of the largest.")
+    phase: Phase = Field(description="Which part of the `training` settings applies.")
+    weights: dict[Role, PositiveFloat] = Field({}, description="A corpus's share of an epoch, times the largest.")
+
+
+class Adapt(Section):
+    """Train the first layers of the grafted side on the child's text, by the `adaptation` settings."""
+
+
+class Step(Section):
+    """One entry of a recipe: exactly one of these keys."""
+
+    use: str | None = Field(None, description="The steps of another recipe.")
+    set: dict[Adjustable, dict[str, Any]] | None = Field(None, description="Settings for all later steps.")
+    pretrained: str | None = Field(None, description="Start from a finished model.")
+    graft: Graft | None = Field(None, description="A new vocabulary.")
+    train: Train | None = Field(None, description="Translation training.")
+    adapt: Adapt | None = Field(None, description="Training on text in one language.")
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        if isinstance(given, str):
+            return {given: {}}
+        return (
+            {key: {} if value is None else value for key, value in given.items()} if isinstance(given, dict) else given
+        )
+
+    @model_validator(mode="after")
+    def _one_key(self) -> Self:
+        if len(self.model_fields_set) != 1:
+            raise ValueError(f"a step has exactly one of {', '.join(type(self).model_fields)}; start each with '- '")
+        return self
+
+
+@cache
+def built_in() -> dict[str, list[Step]]:
+    recipes = yaml.safe_load(Path(__file__).with_name("recipes.yaml").read_bytes())
+    return {name: [Step.model_validate(step) for step in steps] for name, steps in recipes.items()}
+
+
+def unfold(name: str, recipes: Mapping[str, Sequence[Step]], inside: tuple[str, ...] = ()) -> Iterator[Step]:
+    """A recipe's steps, with each `use` replaced by what it names."""
+    if name not in recipes:
+        raise UserError(unknown("method", name, recipes))
+    if name in inside:
+        raise UserError(f"the recipe '{name}' uses itself: {' -> '.join((*inside, name))}")
+    for step in recipes[name]:
+        yield from unfold(step.use, recipes, (*inside, name)) if step.use else [step]

@@ -1,0 +1,134 @@
+"""A study file, typed and checked before any job starts."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
+
+from graftmt.decoding.settings import Decoding
+from graftmt.errors import unknown
+from graftmt.evaluation.results import FLOORS
+from graftmt.evaluation.settings import Table
+from graftmt.model.architecture import Architecture
+from graftmt.section import Section, parse
+from graftmt.study.corpora import NAME, Corpus
+from graftmt.study.recipes import Phase, Step, built_in
+from graftmt.text.subwords import Subwords
+from graftmt.text.words import TextRules
+from graftmt.training.settings import Training
+from graftmt.transfer.settings import Adaptation
+
+Name = Annotated[str, Field(pattern=NAME)]
+Names = Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
+
+# Where a phase differs from `Training`'s defaults.
+PHASE_DEFAULTS: dict[str, dict[str, Any]] = {
+    "scratch": {"dropout": 0.2},
+    "parent": {},
+    "hybrid": {},
+    "child": {"dropout": 0.2},
+    "adapt": {"optimizer": "adamw", "learning_rate": 1e-4, "epochs": 25},
+}
+
+
+class Phases(Training):
+    """Keys here hold for every training. Under the name of a phase, they hold for that phase alone."""
+
+    scratch: Training | None = Field(None, description="A child trained from nothing.")
+    parent: Training | None = Field(None, description="A parent trained from nothing.")
+    hybrid: Training | None = Field(None, description="Parent and child text together.")
+    child: Training | None = Field(None, description="The child's fine-tuning.")
+    adapt: Training | None = Field(None, description="BATL's adaptation.")
+
+    def of(self, phase: Phase) -> Training:
+        given = self.model_dump(exclude_unset=True)
+        common = {key: value for key, value in given.items() if key not in PHASE_DEFAULTS}
+        return Training(**PHASE_DEFAULTS[phase] | common | (given.get(phase) or {}))
+
+
+class Experiment(Section):
+    """One child with its parent."""
+
+    child: str = Field(description="The child's corpus.")
+    parent: Names = Field([], description="The parent's corpus, or several to mix.")
+    parent_model: str | None = Field(None, description="A finished model, used instead of training the parent.")
+    methods: Names | None = Field(None, description="By default the study's.")
+    seeds: PositiveInt | None = Field(None, description="By default the study's.")
+
+
+class Study(Section):
+    """The top level of a study file."""
+
+    name: Name = Field(description="Results go to `results/NAME`.")
+    corpora: dict[Name, Corpus] = Field(description="Parallel corpora, by name.")
+    experiments: list[Experiment] = Field(min_length=1, description="Which child is grafted onto which parent.")
+    methods: Names = Field(["scratch", "htl", "batl"], description="The recipes to compare.")
+    seed: NonNegativeInt = Field(1, description="Decides the splits and every random draw.")
+    seeds: PositiveInt = Field(1, description="How often the child's stages are repeated. The parent is shared.")
+    mirror: str | None = Field(None, description="A folder or address with each download as HOST/PATH.")
+    threads: PositiveInt | None = Field(None, description="Cores for each training. By default children share them.")
+    recipes: dict[Name, list[Step]] = Field({}, description="Methods of your own.")
+    tables: dict[Name, Table] = Field({}, description="Tables besides `main`, or in place of it.")
+    text: TextRules = Field(default_factory=TextRules, description="Steps before subwords.")
+    subwords: Subwords = Field(default_factory=Subwords, description="Vocabularies.")
+    model: Architecture = Field(default_factory=Architecture, description="The shape of new models.")
+    training: Phases = Field(default_factory=Phases, description="Optimiser, schedule and stopping.")
+    adaptation: Adaptation = Field(default_factory=Adaptation, description="BATL's objectives.")
+    decoding: Decoding = Field(default_factory=Decoding, description="Search.")
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        """A corpus named SRC-TGT needs no `langs`."""
+        if not isinstance(given, dict) or not isinstance(given.get("corpora"), dict):
+            return given
+        return given | {
+            "corpora": {
+                name: {"langs": name.split("-")} | corpus
+                if isinstance(corpus, dict) and str(name).count("-") == 1
+                else corpus
+                for name, corpus in given["corpora"].items()
+            }
+        }
+
+    @model_validator(mode="after")
+    def _names_exist(self) -> Self:
+        if self.name in ("store", "reference"):
+            raise ValueError(f"name: results/{self.name} has another use; choose another name")
+        if taken := set(FLOORS) & set(self.recipes):
+            raise ValueError(f"recipes: '{taken.pop()}' is the name of a floor; choose another")
+        recipes = self.all_recipes
+        _require("methods", "method", self.methods, recipes)
+        for number, experiment in enumerate(self.experiments):
+            _require(f"experiments.{number}", "corpus", [experiment.child, *experiment.parent], self.corpora)
+            _require(f"experiments.{number}.methods", "method", experiment.methods or [], recipes)
+            if experiment.child in experiment.parent:
+                raise ValueError(f"experiments.{number}: '{experiment.child}' cannot be its own parent")
+        return self
+
+    @property
+    def all_recipes(self) -> dict[str, list[Step]]:
+        return built_in() | self.recipes
+
+    def adjusted(self, changes: Mapping[Any, Mapping[str, Any]]) -> Self:
+        """A copy with the settings of a recipe's `set` step."""
+        sections = {}
+        for name, change in changes.items():
+            old = getattr(self, name)
+            sections[name] = parse(type(old), _merge(old.model_dump(exclude_unset=True), change), f"set.{name}")
+        return self.model_copy(update=sections)
+
+    def label(self, corpus: str) -> str:
+        """A corpus in results: SRC-TGT, or its name if it has a twin with the same languages."""
+        pair = self.corpora[corpus].pair
+        return pair if [other.pair for other in self.corpora.values()].count(pair) == 1 else corpus
+
+
+def _require(where: str, kind: str, names: Iterable[str], valid: Mapping[str, Any]) -> None:
+    for name in names:
+        if name not in valid:
+            raise ValueError(f"{where}: {unknown(kind, name, valid)}")
+
+
+def _merge(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    nested = (key for key in new if isinstance(new[key], dict) and isinstance(old.get(key), dict))
+    return {**old, **new} | {key: _merge(old[key], new[key]) for key in nested}

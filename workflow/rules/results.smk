@@ -1,0 +1,129 @@
+# From models to scores, tables and the winner.
+
+
+localrules:
+    score,
+    scores,
+    table,
+    best,
+    parent,
+    summary,
+
+
+rule translate:
+    """Translate the dev and test sources."""
+    input:
+        inputs_of(stored("translate")),
+    output:
+        directory(stored("translate")),
+    log:
+        f"{LOGS}/translate/{{name}}.log",
+    threads: TRAINING_THREADS
+    resources:
+        mem_mb=8000,
+        runtime=120,
+    params:
+        task=task_of(stored("translate")),
+    shell:
+        RUN
+
+
+rule floor:
+    """Copy the source, or look it up."""
+    input:
+        inputs_of(stored("floor")),
+    output:
+        directory(stored("floor")),
+    log:
+        f"{LOGS}/floor/{{name}}.log",
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        task=task_of(stored("floor")),
+    shell:
+        RUN
+
+
+rule score:
+    """Compute BLEU and chrF."""
+    input:
+        inputs_of(stored("score")),
+    output:
+        directory(stored("score")),
+    log:
+        f"{LOGS}/score/{{name}}.log",
+    params:
+        task=task_of(stored("score")),
+    shell:
+        RUN
+
+
+rule scores:
+    """List every system and seed."""
+    input:
+        inputs_of(f"{RESULTS}/scores.tsv"),
+    output:
+        f"{RESULTS}/scores.tsv",
+    log:
+        f"{RESULTS}/logs/scores.log",
+    params:
+        task=task_of(f"{RESULTS}/scores.tsv"),
+    shell:
+        RUN
+
+
+rule table:
+    """Write one table in three formats."""
+    input:
+        inputs_of(f"{RESULTS}/tables/{{name}}"),
+    output:
+        multiext(f"{RESULTS}/tables/{{name}}", ".md", ".tsv", ".tex"),
+    log:
+        f"{RESULTS}/logs/table-{{name}}.log",
+    params:
+        task=task_of(f"{RESULTS}/tables/{{name}}"),
+    shell:
+        RUN
+
+
+rule best:
+    """Copy the model that won on dev."""
+    input:
+        inputs_of(f"{RESULTS}/best/{{name}}"),
+    output:
+        directory(f"{RESULTS}/best/{{name}}"),
+    log:
+        f"{RESULTS}/logs/best-{{name}}.log",
+    params:
+        task=task_of(f"{RESULTS}/best/{{name}}"),
+    shell:
+        RUN
+
+
+rule parent:
+    """Copy a trained parent, for later studies to name as their `parent_model`."""
+    input:
+        inputs_of(f"{RESULTS}/parents/{{name}}"),
+    output:
+        directory(f"{RESULTS}/parents/{{name}}"),
+    log:
+        f"{RESULTS}/logs/parent-{{name}}.log",
+    params:
+        task=task_of(f"{RESULTS}/parents/{{name}}"),
+    shell:
+        RUN
+
+
+rule summary:
+    """Write what the study prints at its end."""
+    input:
+        inputs_of(f"{RESULTS}/summary.txt"),
+    output:
+        f"{RESULTS}/summary.txt",
+    log:
+        f"{RESULTS}/logs/summary.log",
+    params:
+        task=task_of(f"{RESULTS}/summary.txt"),
+    shell:
+        RUN

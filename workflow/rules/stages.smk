@@ -1,0 +1,71 @@
+# The stages that methods are made of. Each writes a model folder.
+
+
+rule pretrained:
+    """Take a finished model."""
+    input:
+        inputs_of(stored("pretrained")),
+    output:
+        directory(stored("pretrained")),
+    log:
+        f"{LOGS}/pretrained/{{name}}.log",
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        task=task_of(stored("pretrained")),
+    shell:
+        RUN
+
+
+rule graft:
+    """Give a model a vocabulary and fill its rows."""
+    input:
+        inputs_of(stored("graft")),
+    output:
+        directory(stored("graft")),
+    log:
+        f"{LOGS}/graft/{{name}}.log",
+    resources:
+        mem_mb=8000,
+        runtime=60,
+    params:
+        task=task_of(stored("graft")),
+    shell:
+        RUN
+
+
+rule train:
+    """Train on translation."""
+    input:
+        inputs_of(stored("train")),
+    output:
+        directory(stored("train")),
+    log:
+        f"{LOGS}/train/{{name}}.log",
+    threads: TRAINING_THREADS
+    resources:
+        mem_mb=16000,
+        runtime=2880,
+    params:
+        task=task_of(stored("train")),
+    shell:
+        RUN
+
+
+rule adapt:
+    """Train the first layers on the child's language."""
+    input:
+        inputs_of(stored("adapt")),
+    output:
+        directory(stored("adapt")),
+    log:
+        f"{LOGS}/adapt/{{name}}.log",
+    threads: TRAINING_THREADS
+    resources:
+        mem_mb=16000,
+        runtime=1440,
+    params:
+        task=task_of(stored("adapt")),
+    shell:
+        RUN
