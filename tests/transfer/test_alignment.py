@@ -8,7 +8,7 @@ from graftmt.transfer.lexicon import Words, find_words, linked_rows
 
 
 def words(sentences, pieces=()):
-    return Words(np.array(sum(sentences, []), np.int32), np.cumsum([0, *map(len, sentences)]), list(pieces))
+    return Words(np.concatenate(sentences).astype(np.int32), np.cumsum([0, *map(len, sentences)]), list(pieces))
 
 
 def test_a_dictionary_is_recovered_despite_reordering_and_extra_words():
