@@ -33,7 +33,13 @@ def trainer(kind, device, **options):
     if kind == "train":
         return Trainer(Translation(networks[0], batches, settings), settings, 0)
     stacks = (Stack(network, "source") for network in networks)
-    return Trainer(Adapter(*stacks, [batches] * 2, Adaptation(turn=1), 1, 0), settings, 0)
+    return Trainer(
+        Adapter(
+            *stacks, {"text": batches, "parent": batches}, Adaptation(objectives=["gan", "dae", "mlm"], turn=1), 1, 0
+        ),
+        settings,
+        0,
+    )
 
 
 def assert_like_the_reference(loss_of, network, coarse, tolerance):
@@ -64,7 +70,7 @@ def test_the_loss_compiles_as_one_graph_over_coarse_shapes():
 
 def test_coarse_shapes_are_few():
     batches = Batches([Sentences.of(toy.random_ids(9000, 50, longest=60))], [np.arange(9000)], 2048, 0, CUDA)
-    texts = [pack(*batches._sides[0].take(batches.rows(step)), toy.CPU, True) for step in range(2 * batches.per_epoch)]
+    texts = [pack(*batches.arrays(step)[0], toy.CPU, True) for step in range(2 * batches.per_epoch)]
     assert len({(len(text.tokens), *text.grid.shape) for text in texts}) < 0.15 * len(texts)
 
 

@@ -23,7 +23,7 @@ STUDY = {
 
 
 def plan(**changes):
-    return Plan(copy.deepcopy(STUDY) | changes, "s.yaml")
+    return Plan(copy.deepcopy(STUDY) | changes, Path("s.yaml"))
 
 
 def paths(plan, rule, label=""):
@@ -131,13 +131,12 @@ def test_a_table_needs_only_its_own_systems():
 
 @pytest.mark.parametrize("file", [ROOT / "config.yaml", *ROOT.glob("studies/*.yaml")], ids=lambda file: file.stem)
 def test_every_bundled_study_plans(file):
-    assert paths(Plan(yaml.safe_load(file.read_bytes())), "train")
+    assert paths(Plan(yaml.safe_load(file.read_bytes()), file), "train")
 
 
 def test_planning_imports_no_heavy_library():
-    script = (
-        "import sys, yaml, graftmt.study.plan as p; p.Plan(yaml.safe_load(open('config.yaml'))); print(*sys.modules)"
-    )
+    script = "import sys, graftmt.study.plan as p; p.Plan(p.yaml.safe_load(open('config.yaml')), p.Path())"
+    script += "; print(*sys.modules)"
     modules = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout

@@ -1,5 +1,6 @@
 import pytest
 
+from graftmt.evaluation.metrics import word_bleu
 from graftmt.text.sentences import split_sentences, split_to_fit
 from graftmt.text.words import TextRules
 
@@ -39,3 +40,13 @@ def test_sentences(line, expected):
 def test_a_long_sentence_is_cut_at_the_best_place_and_loses_nothing():
     assert split_to_fit("one two three, four five", lambda text: len(text) < 16) == ["one two three,", "four five"]
     assert "".join(split_to_fit("x" * 37, lambda text: len(text) < 3)) == "x" * 37
+
+
+def test_thulac_and_the_signature_that_names_it(capsys):
+    line = "我们今天下午去学校。"
+    assert TextRules(segmenter="thulac").apply([line], "zh") == ["我们 今天 下午 去 学校 。"]
+    assert not capsys.readouterr().out
+    score, signature = word_bleu(["我们今天下午去北京。"], [line], "zh", "thulac")
+    assert score == pytest.approx(100 * (5 / 6 * 3 / 5 * 2 / 4 * 1 / 3) ** 0.25)
+    assert "case:lc" in signature
+    assert "words:thulac-0.2" in signature

@@ -58,3 +58,8 @@ def test_tokens_are_mapped_from_disk(parent, tmp_path):
     assert sizes == [6, 3]
     assert isinstance(text.tokens.base, np.memmap)
     assert [text.take(np.array([row]))[0].tolist() for row in range(9)] == parent.source.encode(lines)
+
+
+def test_joined_pairs():
+    joined = Sentences.of([[1, 0], [2, 3, 0]]).joined(Sentences.of([[4, 5, 0], [0]]))
+    assert [joined.take(np.array([row]))[0].tolist() for row in (1, 0)] == [[2, 3, 0, 0], [1, 0, 4, 5, 0]]

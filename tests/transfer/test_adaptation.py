@@ -10,6 +10,7 @@ from graftmt.training.settings import Training
 from graftmt.training.tokens import Sentences
 from graftmt.transfer.adaptation import Adapter, Stack
 from graftmt.transfer.grafting import graft
+from graftmt.transfer.noise import add_noise
 from graftmt.transfer.settings import Adaptation
 
 
@@ -31,7 +32,9 @@ def adapter(parent, side="source", **settings):
             Batches([Sentences.of(words.encode(predictable(words.lang, 1)))], [np.arange(400)], 256, 0, toy.CPU)
         )
         dev.append(toy.packed(words.encode(predictable(words.lang, 2))))
-    return Adapter(*stacks, batches, Adaptation(**settings), mask_id=1, seed=0), dev
+    return Adapter(
+        *stacks, dict(zip(("text", "parent"), batches, strict=True)), Adaptation(**settings), mask_id=1, seed=0
+    ), dev
 
 
 def fit(objective, steps):
@@ -90,3 +93,26 @@ def test_the_adversarial_step_makes_the_languages_harder_to_tell_apart(parent):
     assert separability(objective, dev) > 0.98
     fit(objective, 400)
     assert separability(objective, dev) < 0.8
+
+
+def test_noise_is_local_and_spares_the_end():
+    tokens, lengths = np.tile([*range(2, 22), 0], 500), np.full(500, 21)
+    noisy, new_lengths = add_noise(tokens, lengths, 1, np.random.default_rng(0))
+    assert (np.flatnonzero(noisy == 0) + 1).tolist() == new_lengths.cumsum().tolist()
+    assert (len(noisy) - 500) / 10_000 == pytest.approx(0.9, abs=0.01)
+    assert (noisy == 1).sum() / (len(noisy) - 500) == pytest.approx(0.1, abs=0.01)
+    backwards = [
+        np.maximum.accumulate(words) - words
+        for row in np.split(noisy, new_lengths.cumsum())
+        if len(words := row[row > 1])
+    ]
+    assert max(map(max, backwards)) == 2
+
+
+def test_denoising_trains_the_whole_network_but_the_other_sides_table(parent):
+    objective, _ = adapter(parent, objectives=["dae"], layers="all")
+    before, first = objective.network.weights(), objective.loss(0).item()
+    fit(objective, 150)
+    still = {name for name, array in objective.network.weights().items() if np.array_equal(array, before[name])}
+    assert still == {"target_embedding", "output_bias"}
+    assert objective.loss(0).item() < 0.3 * first

@@ -6,9 +6,10 @@ import toy
 
 from graftmt.decoding.engines import ctranslate2_engine
 from graftmt.decoding.settings import Decoding
+from graftmt.model.folder import Model
 from graftmt.text.subwords import Vocabulary
 from graftmt.text.words import TextRules
-from graftmt.transfer.grafting import graft, inherit
+from graftmt.transfer.grafting import graft, inherit, mirror_encoder
 
 
 def listed(**counts):
@@ -58,3 +59,24 @@ def test_a_graft_of_the_same_pieces_translates_as_before(parent):
     (lines,) = toy.parallel(20, "es", seed=3)
     before, after = (ctranslate2_engine(each, Decoding())(each.source.encode(lines)) for each in (parent, child))
     assert before == after
+
+
+def test_a_stem_takes_the_row_of_the_one_spelt_most_like_it():
+    old = replace(listed(**{"▁kitap": 5, "lar": 4, "▁lar": 3, "▁kitab": 0}), lang="tr")
+    new = replace(listed(**{"▁китоб": 1, "▁Kitob": 1, "▁kitab": 1, "лар": 1, "▁uy": 1}), lang="uz")
+    assert inherit(old, new, "stem").tolist() == [0, 1, 2, 2, 5, 3, -1]
+
+
+def test_an_extended_vocabulary_cuts_each_language_its_own_way(parent, tmp_path):
+    (spanish,), (albanian,) = toy.parallel(50, "es"), toy.parallel(200, "sq")
+    (words,) = toy.vocabularies([albanian], ["sq"])
+    graft(parent, {"source": parent.source.extended(words)}, "equal", 0)[0].save(tmp_path)
+    child = Model.load(tmp_path)
+    assert child.source.speaking("es").encode(spanish) == parent.source.encode(spanish)
+    assert list(map(len, child.source.encode(albanian))) == list(map(len, words.encode(albanian)))
+    np.testing.assert_equal(child.table("source")[: len(parent.source)], parent.table("source"))
+
+
+def test_the_decoder_starts_from_the_encoder(parent):
+    for name, array in mirror_encoder(parent.weights).items():
+        assert array is parent.weights[name if ".cross." in name else name.replace("decoder", "encoder")]

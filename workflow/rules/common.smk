@@ -9,7 +9,7 @@ from graftmt.study.jobs import STORE
 from graftmt.study.plan import Plan
 
 try:
-    PLAN = Plan(config, Path(workflow.configfiles[-1]).name)
+    PLAN = Plan(config, Path((workflow.overwrite_configfiles or workflow.configfiles)[0]))
 except UserError as error:
     print(f"error: {error}", file=sys.stderr)
     sys.exit(1)

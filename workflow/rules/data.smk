@@ -91,3 +91,37 @@ rule subwords:
         task=task_of(stored("subwords")),
     shell:
         RUN
+
+
+rule flip:
+    """Swap a corpus's sides, for a reverse model."""
+    input:
+        inputs_of(stored("flip")),
+    output:
+        directory(stored("flip")),
+    log:
+        f"{LOGS}/flip/{{name}}.log",
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        task=task_of(stored("flip")),
+    shell:
+        RUN
+
+
+rule sizes:
+    """Count a corpus's words."""
+    input:
+        inputs_of(stored("sizes")),
+    output:
+        directory(stored("sizes")),
+    log:
+        f"{LOGS}/sizes/{{name}}.log",
+    resources:
+        mem_mb=8000,
+        runtime=120,
+    params:
+        task=task_of(stored("sizes")),
+    shell:
+        RUN

@@ -5,6 +5,7 @@ localrules:
     score,
     scores,
     table,
+    plot,
     best,
     parent,
     summary,
@@ -125,5 +126,19 @@ rule summary:
         f"{RESULTS}/logs/summary.log",
     params:
         task=task_of(f"{RESULTS}/summary.txt"),
+    shell:
+        RUN
+
+
+rule plot:
+    """Draw a table's scores."""
+    input:
+        inputs_of(f"{RESULTS}/tables/{{name}}.png"),
+    output:
+        f"{RESULTS}/tables/{{name}}.png",
+    log:
+        f"{RESULTS}/logs/plot-{{name}}.log",
+    params:
+        task=task_of(f"{RESULTS}/tables/{{name}}.png"),
     shell:
         RUN

@@ -69,3 +69,38 @@ rule adapt:
         task=task_of(stored("adapt")),
     shell:
         RUN
+
+
+rule select:
+    """Keep the best on dev of several learning rates."""
+    input:
+        inputs_of(stored("select")),
+    output:
+        directory(stored("select")),
+    log:
+        f"{LOGS}/select/{{name}}.log",
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        task=task_of(stored("select")),
+    shell:
+        RUN
+
+
+rule backtranslate:
+    """Make a synthetic corpus with a reverse model."""
+    input:
+        inputs_of(stored("backtranslate")),
+    output:
+        directory(stored("backtranslate")),
+    log:
+        f"{LOGS}/backtranslate/{{name}}.log",
+    threads: TRAINING_THREADS
+    resources:
+        mem_mb=16000,
+        runtime=1440,
+    params:
+        task=task_of(stored("backtranslate")),
+    shell:
+        RUN

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.metadata import version
 
 import numpy as np
 from numpy import ndarray
 from sacrebleu.metrics import BLEU, CHRF
 
-from graftmt.text.languages import bleu_tokenizer
+from graftmt.text.languages import bleu_tokenizer, is_chinese
+from graftmt.text.words import Segmenter, into_words
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,16 @@ class Scorer:
         statistics = self.bleu_statistics(hypotheses)
         bleu = self._bleu._compute_score_from_stats(statistics.sum(0).tolist())
         return Scores(bleu.score, self._chrf.corpus_score(hypotheses, None).score, bleu.ratio, statistics)
+
+
+def word_bleu(
+    hypotheses: Sequence[str], references: Sequence[str], lang: str, segmenter: Segmenter
+) -> tuple[float, str]:
+    """HTL's measure, `multi-bleu.perl -lc` on words, and its signature. Segmenters disagree, so it names one."""
+    metric = BLEU(lowercase=True, tokenize="none", smooth_method="none", force=True)
+    ours, theirs = ([into_words(line, lang, segmenter) for line in lines] for lines in (hypotheses, references))
+    score, tool = metric.corpus_score(ours, [theirs]).score, segmenter if is_chinese(lang) else "sacremoses"
+    return score, f"{metric.get_signature()}|words:{tool}-{version(tool)}"
 
 
 def bleu_of(totals: ndarray) -> ndarray:

@@ -1,6 +1,8 @@
 """What a study says about its tables."""
 
-from pydantic import Field
+from typing import Literal
+
+from pydantic import Field, PositiveInt
 
 from graftmt.section import Section
 
@@ -13,12 +15,22 @@ class Mark(Section):
     p: float = Field(0.05, gt=0, lt=1, description="The level.")
 
 
-class Table(Section):
-    """A table of scores. It builds only the systems that it shows or compares with."""
+class Selection(Section):
+    """Some of a study's systems."""
 
-    caption: str = Field("BLEU and chrF on the test sets.", description="The text above it.")
-    methods: list[str] | None = Field(None, description="Its methods, in order. By default the floors and all.")
+    methods: list[str] | None = Field(None, description="Only these methods, in this order. Floors are methods here.")
     children: list[str] | None = Field(None, description="Only these children.")
     parents: list[str] | None = Field(None, description="Only these parents, and systems without one.")
+
+
+class Table(Selection):
+    """A table builds only the systems that it shows or compares with."""
+
+    kind: Literal["scores", "examples", "corpora"] = Field("scores", description="What it shows.")
+    caption: str = Field("BLEU and chrF on the test sets.", description="The text above it.")
+    also: list[Selection] = Field([], description="Further rows.")
     marks: list[Mark] | None = Field(None, description="By default `+` for beating `scratch` at p < 0.05.")
     holm: bool = Field(True, description="Correct p-values for all of the table's comparisons with a baseline.")
+    quoted: dict[str, dict[str, float]] = Field({}, description="A paper's BLEU, by child and `METHOD [PARENT]`.")
+    plot: str | None = Field(None, description="Also draw NAME.png, with this label under the methods.")
+    examples: PositiveInt = Field(3, description="How many sentences an `examples` table shows.")

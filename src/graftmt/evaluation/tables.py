@@ -46,6 +46,12 @@ def score_table(settings: Table, shown: Sequence[System], baselines: Sequence[Sy
             "chrF": f"{system.mean('chrf'):.1f}",
             "Training (s)": _cost(system),
         }
+        if "word_bleu" in system.runs[0].figures:
+            cells["Word BLEU"] = f"{system.mean('word_bleu'):.1f}"
+        if settings.quoted:
+            quoted = settings.quoted.get(system.child, {})
+            figure = quoted.get(f"{system.method} {system.parent}", quoted.get(system.method))
+            cells["Paper (quoted)"] = "" if figure is None else f"{figure:.2f}"
         rows.append({name: cell for name, cell in cells.items() if marks or name not in ("Better", "p")})
     return Grid(settings.caption, list(rows[0]), [list(row.values()) for row in rows], _notes(settings, shown))
 
@@ -86,6 +92,10 @@ def _notes(settings: Table, shown: Sequence[System]) -> list[str]:
             count = max(run.figures.get(name, 0) for system in shown if system.child == child for run in system.runs)
             facts += [f"{count:,} {wording}"] * bool(count)
         notes.append(f"{'; '.join(facts)}. BLEU {figures['bleu_signature']}.")
+    if signature := shown[0].runs[0].figures.get("word_signature"):
+        notes.append(f"Word BLEU {signature}.")
+    if settings.quoted:
+        notes.append("Quoted figures are the paper's own, on its own data and splits, and were not measured here.")
     notes.append(f"chrF {shown[0].runs[0].figures['chrf_signature']}.")
     return notes
 

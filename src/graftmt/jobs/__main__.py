@@ -21,7 +21,7 @@ from pydantic import validate_call
 from graftmt.errors import UserError
 
 UNFINISHED = Path("results/store/unfinished")
-_FILE_RULES = ("scores", "table", "summary")
+_FILE_RULES = ("scores", "table", "corpus_table", "plot", "summary")
 log = logging.getLogger("graftmt")
 
 

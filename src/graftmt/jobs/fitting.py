@@ -1,7 +1,7 @@
 """What the `train` and `adapt` jobs share: loading text and a network, and recording the outcome."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,28 @@ from graftmt.jobs.records import read_record
 from graftmt.model.device import choose_device, choose_precision
 from graftmt.model.folder import SIDES, Model
 from graftmt.model.transformer import Transformer
-from graftmt.text.subwords import Side
+from graftmt.text.subwords import Side, Vocabulary
 from graftmt.training.schedule import Progress
 from graftmt.training.settings import Training
 from graftmt.training.tokens import Sentences, encode_to_disk
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One side of one corpus, and the vocabulary that reads it."""
+
+    corpus: Path
+    side: Side
+    vocabulary: Vocabulary
+
+    @property
+    def words(self) -> Vocabulary:
+        return self.vocabulary.speaking(read_record(self.corpus)["langs"][SIDES.index(self.side)])
+
+    def lines(self, split: str = "train") -> Iterator[str]:
+        return read_lines(pair_files(self.corpus, split)[SIDES.index(self.side)])
 
 
 @dataclass(frozen=True)
@@ -31,20 +47,12 @@ class Text:
     skipped: int
 
 
-def load_text(
-    model: Model, corpora: Sequence[Path], sides: Sequence[Side], settings: Training, workspace: Path
-) -> Text:
+def load_text(sides: Sequence[Sequence[Column]], settings: Training, stem: Path) -> Text:
+    """Each side is one column of each corpus. Tokens go to files whose names start with `stem`."""
     encoded = []
-    for side in sides:
-        index, words = SIDES.index(side), model.vocabulary(side)
-        texts = (
-            (
-                words.speaking(read_record(corpus)["langs"][index]),
-                chunked(read_lines(pair_files(corpus, "train")[index])),
-            )
-            for corpus in corpora
-        )
-        sentences, sizes = encode_to_disk(texts, workspace / f"{corpora[0].name}.{side}.tokens")
+    for number, columns in enumerate(sides):
+        texts = ((column.words, chunked(column.lines())) for column in columns)
+        sentences, sizes = encode_to_disk(texts, stem.with_suffix(f".{number}.tokens"))
         encoded.append(sentences)
     usable = np.all([sentences.lengths <= settings.max_tokens for sentences in encoded], 0)
     rows = [own[usable[own]] for own in np.split(np.arange(len(usable)), np.cumsum(sizes)[:-1])]
@@ -66,13 +74,15 @@ def finished(
     model: Model, network: Transformer, corpora: Sequence[Path], settings: Training, progress: Progress, **facts: Any
 ) -> Model:
     """The model with its new weights, and with this stage in its history."""
+    records = [read_record(corpus) for corpus in corpora]
     record = facts | {
-        "corpora": [read_record(corpus) for corpus in corpora],
+        "corpora": records,
         "settings": settings.model_dump(),
         "device": f"{network.device.type}, {str(network.precision).removeprefix('torch.')}",
         "steps": progress.step,
         "best_step": progress.best_step,
-        "seconds": progress.seconds,
+        "best_score": None if progress.best_step is None else progress.best_score,
+        "seconds": progress.seconds + sum(each.get("seconds", 0) for each in records),  # synthetic text has a cost
         "curve": progress.curve,
     }
     seen = [*model.seen, *(sketch for corpus in corpora for sketch in corpus.glob("*.npy"))]

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 def run(
     output: Path, subwords: Path, seed: int, study_seed: int, shape: Architecture | None = None,
-    model: Path | None = None, rows: Rows = "equal", corpus: Path | None = None,
+    model: Path | None = None, rows: Rows = "equal", corpus: Path | None = None, extend: bool = False,
 ) -> None:  # fmt: skip
     new = {side: Vocabulary.load(subwords, side) for side in SIDES if (subwords / f"{side}.spm").exists()}
     if model is None:
@@ -24,7 +24,10 @@ def run(
         return
     started = time.monotonic()
     pairs = read_columns(*pair_files(corpus, "train")) if corpus else []
-    grafted, report = graft(Model.load(model), new, rows, seed, pairs)
+    parent = Model.load(model)
+    if extend:
+        new = {side: parent.vocabulary(side).extended(words) for side, words in new.items()}
+    grafted, report = graft(parent, new, rows, seed, pairs)
     shares = (f"{part['pieces']:,} {origin} ({part['share']:.0%} of the text)" for origin, part in report.items())
     log.info("rows: %s", ", ".join(shares))
     record = {"stage": "graft", "sides": list(new), "rows": rows, "origins": report, "study_seed": study_seed}

@@ -1,9 +1,11 @@
-"""Take a finished model. The copy is checked, and later jobs no longer depend on the original's place."""
+"""Take a finished model: one of our folders, or the files of a Marian checkpoint."""
 
 from pathlib import Path
 
+from graftmt.jobs.records import located
 from graftmt.model.folder import Model
+from graftmt.model.marian import read_marian
 
 
-def run(output: Path, folder: Path) -> None:
-    Model.load(folder).save(output)
+def run(output: Path, folder: Path | None = None, marian: tuple[Path, ...] = (), langs: tuple[str, ...] = ()) -> None:
+    (Model.load(folder) if folder else read_marian(list(map(located, marian)), langs)).save(output)

@@ -26,6 +26,7 @@ def _row(system: System, index: int, systems: list[System]) -> dict[str, str]:
         "method": system.method,
         "seed": str(one.seed),
         **{name: f"{figures[name]:.2f}" for name in (*numbers, "length_ratio")},
+        **({"word_bleu": f"{figures['word_bleu']:.2f}"} if "word_bleu" in figures else {}),
         "p_bleu": p_value,
         **{name: str(figures[name]) for name in ("test_pairs", "bleu_signature", "chrf_signature", "translations")},
         "model": str(one.model or ""),

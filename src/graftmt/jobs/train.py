@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from graftmt.corpus.reading import pair_files, read_columns, read_lines
+from graftmt.corpus.reading import pair_files, read_columns
 from graftmt.evaluation.validation import Validation
-from graftmt.jobs.fitting import finished, load_network, load_text
-from graftmt.jobs.records import read_record
+from graftmt.jobs.fitting import Column, finished, load_network, load_text
 from graftmt.model.folder import SIDES, Model
 from graftmt.text.sentences import split_sentences
 from graftmt.training.batches import Batches
@@ -23,9 +22,10 @@ def run(
     seed: int, study_seed: int, workspace: Path,
 ) -> None:  # fmt: skip
     """`shared` says that no child's text has reached this stage, so that its cost is the parent's."""
-    start, (source_lang, target_lang) = Model.load(model), read_record(corpora[-1])["langs"]
-    start = replace(start, source=start.source.speaking(source_lang), target=start.target.speaking(target_lang))
-    network, text = load_network(start, settings), load_text(start, corpora, SIDES, settings, workspace)
+    start = Model.load(model)
+    columns = [[Column(corpus, side, start.vocabulary(side)) for corpus in corpora] for side in SIDES]
+    start = replace(start, source=columns[0][-1].words, target=columns[1][-1].words)
+    network, text = load_network(start, settings), load_text(columns, settings, workspace / "text")
     batches = Batches(text.sides, text.corpora, settings.batch_tokens, seed, network.device, weights)
     trainer = Trainer(Translation(network, batches, settings), settings, seed, workspace / "checkpoint.safetensors")
     sources, targets = read_columns(*pair_files(corpora[-1], "dev"))
@@ -33,7 +33,7 @@ def run(
     # Fine-tuning that only harms must leave the model as it was.
     progress = trainer.run(validation, validate_first=bool(start.history) and start.history[-1]["stage"] == "train")
     facts = {"stage": "train", "shared": shared, "study_seed": study_seed, "too_long": text.skipped}
-    sample = islice(read_lines(pair_files(corpora[-1], "train")[0]), 20_000)
+    sample = islice(columns[0][-1].lines(), 20_000)
     usual = {
         "tokens": max(32, int(text.sides[0].lengths[text.corpora[-1]].max())),
         "sentences": int(np.percentile([len(split_sentences(line)) for line in sample], 95)),

@@ -3,13 +3,23 @@
 Marian has one more row in each table, `<pad>`, which comes last and is zero.
 """
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import numpy as np
+from safetensors import SafetensorError
 
+from graftmt.errors import UserError
 from graftmt.model.architecture import MAX_POSITIONS, Architecture, Weights
+from graftmt.model.folder import Model
+from graftmt.text.subwords import Vocabulary
+from graftmt.text.words import TextRules
 
+FILES = ("config.json", "vocab.json", "source.spm", "target.spm")
+WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 _LAYER_NAMES = {
     "attention.qkv": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
     "attention.out": ("self_attn.out_proj",),
@@ -64,3 +74,57 @@ def to_marian(shape: Architecture, weights: Weights) -> tuple[dict[str, Any], We
         sizes = {"layers": layers, "attention_heads": shape.heads, "ffn_dim": shape.feedforward}
         config |= {f"{stack}_{name}": size for name, size in sizes.items()}
     return config, tensors
+
+
+def read_marian(files: Sequence[Path], langs: Sequence[str]) -> Model:
+    """A checkpoint in OPUS-MT's layout. `files` are those of FILES, in that order, and then the weights."""
+    config_file, vocabulary_file, *cutters, weights_file = files
+    try:
+        config, ids = (json.loads(file.read_bytes()) for file in (config_file, vocabulary_file))
+        pieces, tensors = sorted(ids, key=ids.get)[:-1], _read_tensors(weights_file)
+        table = tensors.get("model.shared.weight", tensors.get("model.encoder.embed_tokens.weight"))
+        _check_supported(config, ids, table)
+        shape = Architecture(
+            encoder_layers=config["encoder_layers"],
+            decoder_layers=config["decoder_layers"],
+            width=config["d_model"],
+            heads=config["encoder_attention_heads"],
+            feedforward=config["encoder_ffn_dim"],
+            activation=config["activation_function"].replace("silu", "swish"),
+        )
+        weights = {ours: np.concatenate([tensors[name] for name in theirs]) for ours, theirs in _layer_names(shape)}
+        weights |= {"target_embedding": table[:-1], "output_bias": tensors["final_logits_bias"][0, :-1]}
+    except (ValueError, KeyError, RuntimeError, EOFError, UnpicklingError, SafetensorError) as error:
+        reason = str(error).partition("\n")[0]
+        raise UserError(f"{weights_file.parent} is not a Marian checkpoint that graftmt can use: {reason}") from None
+    source, target = (
+        Vocabulary(lang, TextRules(), file.read_bytes(), pieces, [0] * len(pieces))
+        for lang, file in zip(langs, cutters, strict=True)
+    )
+    return Model(shape, weights, source, target, [{"stage": "pretrained", "shared": True, "seconds": 0}])
+
+
+def _read_tensors(file: Path) -> dict[Any, Any]:
+    import torch
+    from safetensors.torch import load_file
+
+    tensors = load_file(file) if file.suffix == ".safetensors" else torch.load(file, "cpu", weights_only=True)
+    return {name: tensor.float().numpy() for name, tensor in tensors.items()}
+
+
+def _check_supported(config: dict[str, Any], ids: dict[str, int], table: np.ndarray | None) -> None:
+    if config.get("model_type") != "marian" or table is None:
+        raise ValueError("its model type is not marian")
+    needs = {
+        "one table for both sides and the output layer": config.get("share_encoder_decoder_embeddings", True)
+        and config.get("tie_word_embeddings", True),
+        "scaled embeddings": config.get("scale_embedding"),
+        "as many heads in the decoder as in the encoder": config["encoder_attention_heads"]
+        == config["decoder_attention_heads"],
+        "one feed-forward size": config["encoder_ffn_dim"] == config["decoder_ffn_dim"],
+        "one row for each entry of vocab.json": sorted(ids.values()) == list(range(len(table))),
+        "<pad> as its last entry": ids.get("<pad>") == config["decoder_start_token_id"] == len(table) - 1,
+        "a <pad> row of zeros, which fine-tuning in transformers does not keep": not table[-1].any(),
+    }
+    if unmet := [need for need, met in needs.items() if not met]:
+        raise ValueError(f"it must have {unmet[0]}")

@@ -114,11 +114,14 @@ class Transformer(nn.Module):
     def encode(self, source: Packed) -> Tensor:
         return self.read(self.encoder, self.source_table, source)
 
-    def forward(self, source: Packed, target: Packed) -> Tensor:
-        """The decoder's last states, [target rows, width]. Each row predicts its own token of `target`."""
-        memory = self.encode(source)
+    def forward(self, source: Packed, target: Packed, table: Tensor | None = None) -> Tensor:
+        """The decoder's last states, [target rows, width]. Each row predicts its own token of `target`.
+
+        An auto-encoder gives one `table` for both sides.
+        """
+        memory = self.encode(source) if table is None else self.read(self.encoder, table, source)
         previous = target.tokens.roll(1).masked_fill(target.positions == 0, -1)
-        x = self.embed(self.target_embedding, previous, target.positions)
+        x = self.embed(self.target_embedding if table is None else table, previous, target.positions)
         attention = partial(operations.attention, queries=target, heads=self.shape.heads)
         for layer in self.decoder:
             assert isinstance(layer, Layer)

@@ -1,34 +1,50 @@
 """Turning one method of one experiment into its chain of jobs."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from graftmt.errors import UserError
 from graftmt.study.data import DataPlan
 from graftmt.study.jobs import Job
-from graftmt.study.recipes import Graft, Role, Step, Train, unfold
+from graftmt.study.recipes import Adapt, Graft, Role, Step, Train, unfold
 from graftmt.study.settings import Experiment, Study
 from graftmt.text.languages import language, same_language
 from graftmt.text.romanize import romanizable
 
+_PARENT_ROLES = {"parent", "second_parent", "last_parent"}
+
+
+class Text(NamedTuple):
+    role: Role
+    langs: tuple[str, str]
+    job: Job
+
 
 class Chain:
-    """The jobs of one system for one seed. Only stages that the child's text has reached differ by seed."""
+    """The jobs of one system for one seed. With `reverse`, every corpus has its sides swapped."""
 
-    def __init__(self, study: Study, data: DataPlan, experiment: Experiment, method: str, repeat: int) -> None:
-        self.study, self._data, self._experiment, self._repeat = study, data, experiment, repeat
-        self._child_langs = study.corpora[experiment.child].langs
+    def __init__(
+        self, study: Study, data: DataPlan, experiment: Experiment, method: str, repeat: int, reverse: bool = False
+    ) -> None:
+        self.study, self._data, self._experiment, self._reverse = study, data, experiment, reverse
+        self._child_langs = self._langs = self._oriented(experiment.child)  # `_langs` are the model's so far
         self._model: Job | None = None
-        self._langs = self._child_langs  # of the model so far
+        self._synthetic: Text | None = None
         self._reached_child = self._trained = False
         self._grafted: str | None = None  # the side that was last given a table of its own
         self.parent: Job | None = None  # the last trained model that knows nothing of the child
         self.uses_parent = False
         recipes = study.all_recipes
-        if experiment.parent_model:
-            recipes["parent"] = [Step(pretrained=experiment.parent_model)]
+        if (finished := study.parent_model(experiment)) and not reverse:
+            recipes["parent"] = [Step(pretrained=finished)]
         try:
-            for step in unfold(method, recipes):
+            steps = list(unfold(method, recipes))
+            # Seeds share everything up to the last training that is on parents alone.
+            shared = max(
+                (i for i, step in enumerate(steps) if step.trains_on and step.trains_on <= _PARENT_ROLES), default=-1
+            )
+            for index, step in enumerate(steps):
+                self._repeat = repeat * (index > shared)
                 self._take(step)
             if not self._trained:
                 raise UserError("it trains nothing: add a train step")
@@ -52,79 +68,128 @@ class Chain:
         elif step.train:
             self._train(step.train)
         elif step.adapt:
-            self._adapt()
+            self._adapt(step.adapt)
+        elif step.backtranslate:
+            self._backtranslate()
 
-    def _texts(self, roles: Sequence[Role]) -> list[tuple[Role, tuple[str, str], Job]]:
-        """The corpora that play some roles, each with its languages and training text."""
-        experiment, texts = self._experiment, []
+    def _oriented(self, corpus: str) -> tuple[str, str]:
+        source, target = self.study.corpora[corpus].langs
+        return (target, source) if self._reverse else (source, target)
+
+    def _texts(self, roles: Sequence[Role]) -> list[Text]:
+        texts = []
         for role in roles:
-            names = [experiment.child] if role == "child" else experiment.parent
-            if not names:
-                raise UserError("it needs the parent's text: give the experiment a `parent` corpus")
-            self._reached_child |= role == "child"
-            self.uses_parent |= role == "parent"
-            text = self._data.as_child if role == "child" else self._data.as_parent
-            texts += [(role, self.study.corpora[name].langs, text(name)) for name in names]
+            if role == "synthetic":
+                if not self._synthetic:
+                    raise UserError("there is no synthetic corpus yet: add a backtranslate step")
+                texts.append(self._synthetic)
+                continue
+            self._reached_child |= role not in _PARENT_ROLES
+            self.uses_parent |= role in _PARENT_ROLES
+            for name, job in self._data.playing(role, self._experiment):
+                langs = self._oriented(name)
+                texts.append(Text(role, langs, Job("flip", "-".join(langs), {"corpus": job}) if self._reverse else job))
         return texts
 
-    def _add(self, rule: str, label: str, langs: Sequence[str], **arguments: Any) -> None:
-        seed = self.study.seed + self._repeat * self._reached_child
-        self._model = Job(rule, "-".join((label, *langs)), arguments | {"study_seed": seed})
+    def _stage(self, rule: str, label: str, langs: Sequence[str], **arguments: Any) -> Job:
+        return Job(rule, "-".join((label, *langs)), arguments | {"study_seed": self.study.seed + self._repeat})
 
-    def _new_side(self) -> str:
-        source, target = (same_language(*pair) for pair in zip(self._langs, self._child_langs, strict=True))
+    def _new_side(self, langs: tuple[str, str]) -> str:
+        """The side on which the child's language is not the one of `langs`."""
+        source, target = (same_language(*pair) for pair in zip(langs, self._child_langs, strict=True))
         if not source and not target:
             raise UserError(
-                f"it keeps one side of the parent, but {'-'.join(self._langs)} and {'-'.join(self._child_langs)} "
+                f"it keeps one side of the parent, but {'-'.join(langs)} and {'-'.join(self._child_langs)} "
                 "share neither source nor target: choose another parent, or a method such as htl"
             )
         return "source" if target else "target"
 
     def _graft(self, step: Graft) -> None:
         study, texts = self.study, self._texts(step.text)
-        _, langs, last = texts[-1]
-        sides = ["source", "target"] if step.side == "both" else [self._new_side()]
+        if not texts:
+            raise UserError(f"the experiment has no corpus for {', '.join(step.text)}")
+        langs = texts[-1].langs
+        sides = ["source", "target"] if step.side == "both" else [self._new_side(self._langs)]
         # Romanisation that would change nothing must not cost a second parent.
-        latin = study.text.romanize and any(language(pair[0]) in romanizable() for _, pair, _ in texts)
+        latin = study.text.romanize and any(language(text.langs[0]) in romanizable() for text in texts)
         rules = study.text.model_copy(update={"romanize": latin})
-        arguments = {"corpora": [job for *_, job in texts], "sides": sides, "rules": rules, "settings": study.subwords}
+        arguments = {
+            "corpora": [text.job for text in texts],
+            "sides": sides,
+            "rules": rules,
+            "settings": study.subwords,
+        }
         subwords = Job("subwords", "-".join(langs), arguments)
         if self._model is None and step.side == "both":
-            self._add("graft", "new", langs, subwords=subwords, shape=study.model)
+            self._model = self._stage("graft", "new", langs, subwords=subwords, shape=study.model)
         else:
-            corpus = last if step.rows.endswith("-pc") else None
-            self._add("graft", step.rows, langs, subwords=subwords, model=self.model, rows=step.rows, corpus=corpus)
+            options = {"corpus": texts[-1].job if step.rows.endswith("-pc") else None, "extend": step.extend}
+            self._model = self._stage(
+                "graft", step.rows, langs, subwords=subwords, model=self.model, rows=step.rows, **options
+            )
         self._grafted = sides[0] if step.side == "new" else None
 
     def _train(self, step: Train) -> None:
         model, texts = self.model, self._texts(step.corpora)
-        self._langs, self._trained = texts[-1][1], True
-        self._add(
-            "train",
-            step.phase,
-            self._langs,
-            model=model,
-            corpora=[job for *_, job in texts],
-            weights=[step.weights.get(role, 1) for role, *_ in texts],
-            settings=self.study.training.of(step.phase),
-            shared=not self._reached_child,
-        )
+        if not texts:  # a stage for a second parent, which this experiment does not have
+            return
+        self._langs, self._trained, settings = texts[-1].langs, True, self.study.training.of(step.phase)
+        arguments = {
+            "model": model,
+            "corpora": [text.job for text in texts],
+            "weights": [step.weights.get(text.role, 1) for text in texts],
+            "shared": not self._reached_child,
+        }
+        rates = settings.search or [settings.learning_rate]
+        variants = (settings.model_copy(update={"learning_rate": rate, "search": None}) for rate in rates)
+        tried = [self._stage("train", step.phase, self._langs, settings=each, **arguments) for each in variants]
+        self._model = tried[0] if len(tried) == 1 else Job("select", tried[0].label, {"models": tried})
         if not self._reached_child:
             self.parent = self._model
 
-    def _adapt(self) -> None:
-        if not self._grafted or not self.parent:
-            raise UserError("adapt must follow a parent and a graft with side: new")
-        settings = self.study.adaptation
-        texts = self._texts(["child", "parent"] if "gan" in settings.objectives else ["child"])
-        self._add(
+    def _adapt(self, step: Adapt) -> None:
+        model, settings, text = self.model, self.study.adaptation, self._texts([step.text])[0]
+        if self._grafted:
+            columns = [self._grafted]
+        elif step.languages == "shared":
+            columns = ["target" if self._new_side(text.langs) == "source" else "source"]
+        else:
+            columns = ["source", "target"]
+        adversary = {}
+        if "gan" in settings.objectives:
+            if not self._grafted or not self.parent:
+                raise UserError("adapt must follow a parent and a graft with side: new, for the objective gan")
+            adversary = {"parent": self.parent, "parent_corpus": self._texts(["last_parent"])[0].job}
+        if "tlm" in settings.objectives and self._grafted:
+            raise UserError("the objective tlm needs one vocabulary for both sides: graft with side: both")
+        side = self._grafted or "source"
+        self._model = self._stage(
             "adapt",
-            self._grafted,
-            self._child_langs,
-            model=self.model,
-            parent=self.parent,
-            side=self._grafted,
-            corpora=[job for *_, job in texts[:2]],
+            side,
+            text.langs,
+            model=model,
+            side=side,
+            corpus=text.job,
+            columns=columns,
+            mirror=step.mirror,
             adaptation=settings,
-            settings=self.study.training.of("adapt"),
+            settings=self.study.training.of(step.phase),
+            shared=not self._reached_child,
+            **adversary,
+        )
+
+    def _backtranslate(self) -> None:
+        settings = self.study.backtranslation
+        (text, *_), child = self._texts(["last_parent"]), self._experiment.child
+        if self._reverse or not same_language(text.langs[1], self._child_langs[1]):
+            raise UserError("it back-translates the parent's target text, so parent and child must share their target")
+        reverse = Chain(self.study, self._data, self._experiment, settings.reverse, self._repeat, reverse=True)
+        arguments = {
+            "model": reverse.model,
+            "corpus": text.job,
+            "held_out": self._data.held_out(child),
+            "lines": settings.lines,
+        }
+        self._synthetic = Text(
+            "synthetic", self._child_langs, Job("backtranslate", "-".join(self._child_langs), arguments)
         )

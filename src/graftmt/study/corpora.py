@@ -46,6 +46,7 @@ class Corpus(Section):
     test: HeldOut | None = Field(None, description="The same. By default an eighth, up to 1,000.")
     limit: PositiveInt | None = Field(None, description="Train on a random sample of at most this many pairs.")
     split: Literal["groups", "lines"] = Field("groups", description="`lines` leaks, and is for measuring that.")
+    model: str | None = Field(None, description="As a parent: a finished model to use instead of training on it.")
     cleaning: Cleaning = Field(default_factory=Cleaning, description="Limits on training pairs.")
 
     @model_validator(mode="after")

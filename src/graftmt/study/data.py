@@ -1,17 +1,15 @@
 """Planning the jobs that lead from a corpus's origin to its training text and held-out sets."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import urlsplit
 
 from graftmt.errors import UserError
-from graftmt.model.folder import read_card
 from graftmt.study.corpora import File
 from graftmt.study.jobs import Job, LocalFiles
-from graftmt.study.settings import Study
+from graftmt.study.origins import file_origin, model_origin, wheel_origin
+from graftmt.study.recipes import Role
+from graftmt.study.settings import Experiment, Study
 from graftmt.text.languages import same_language
 
 
@@ -20,33 +18,19 @@ class DataPlan:
 
     def __init__(self, study: Study) -> None:
         self._study = study
-        for name in ("file", "pretrained", "clean", "held_out", "as_child", "as_parent"):
+        self._file, self.pretrained = cache(file_origin), cache(model_origin)
+        for name in ("clean", "held_out", "as_child", "as_parent"):
             setattr(self, name, cache(getattr(self, name)))
-
-    def file(self, file: File) -> Job | LocalFiles:
-        if file.is_address:
-            name = re.sub(r"[^\w.-]", "_", PurePosixPath(urlsplit(file.at).path).name)[-60:] or "file"
-            return Job("download", name, {"name": name, "url": file.at, "sha256": file.sha256})
-        local = LocalFiles.of(file.at)
-        if file.sha256 and local.identity != file.sha256.lower():
-            raise UserError(f"{file.at} has SHA-256 {local.identity}, not {file.sha256}: the file has changed")
-        return local
-
-    def pretrained(self, location: str) -> tuple[Job, tuple[str, str]]:
-        """A finished model, and its languages."""
-        source, target = read_card(Path(location).expanduser())["langs"]
-        folder = LocalFiles.of(location, ("model.json", "weights.safetensors"))
-        return Job("pretrained", "model", {"folder": folder}), (source, target)
 
     def clean(self, name: str) -> Job:
         corpus = self._study.corpora[name]
         files: Sequence[Job | LocalFiles]
         if corpus.gettext:
-            kind, files = "gettext", [_wheel(*wheel) for wheel in sorted(corpus.gettext.items())]
+            kind, files = "gettext", [wheel_origin(*wheel) for wheel in sorted(corpus.gettext.items())]
         elif corpus.files:
-            kind, files = "files", [self.file(file) for file in corpus.files]
+            kind, files = "files", [self._file(file) for file in corpus.files]
         else:
-            kind, files = "opus", [self.file(corpus.archive)]
+            kind, files = "opus", [self._file(corpus.archive)]
         arguments = {"kind": kind, "files": files, "langs": corpus.langs, "settings": corpus.cleaning}
         return Job("clean", corpus.pair, arguments)
 
@@ -54,28 +38,40 @@ class DataPlan:
         """A child's dev and test sets, chosen outside the text of any finished parent."""
         corpus, study = self._study.corpora[child], self._study
         experiments = [experiment for experiment in study.experiments if experiment.child == child]
-        models = [self.pretrained(location) for location in self._finished_parents(child)]
+        finished = sorted(set(filter(None, map(study.parent_model, experiments))))
+        models = [self.pretrained(location) for location in finished]
         langs = [study.corpora[name].langs for experiment in experiments for name in experiment.parent]
         targets = [target for _, target in (*langs, *(pair for _, pair in models))]
         # Draw by the language shared with the parent, so that related corpora hold out the same sentences.
         pivot = int(not targets or any(same_language(target, corpus.langs[1]) for target in targets))
-        return self._hold_out(child, test=self._set(corpus.test), pivot=pivot, models=[job for job, _ in models])
+        recorded = [job for job, _ in models if "folder" in job.arguments]  # a Marian checkpoint records no text
+        return self._hold_out(child, test=self._set(corpus.test), pivot=pivot, models=recorded)
 
     def as_child(self, name: str) -> Job:
         return self._split(name, self.held_out(name), [])
 
     def as_parent(self, name: str) -> Job:
         """A parent's text, without the dev and test sentences of any of its children."""
-        children = {experiment.child for experiment in self._study.experiments if name in experiment.parent}
+        children = {experiment.child for experiment in self._study.experiments if name in experiment.all_parents}
         guarded = sorted(map(self.held_out, children), key=lambda job: job.lineage)
         return self._split(name, self._hold_out(name, test=0, pivot=1, others=guarded), guarded)
 
-    def _finished_parents(self, child: str) -> list[str]:
-        experiments = (experiment for experiment in self._study.experiments if experiment.child == child)
-        return sorted({experiment.parent_model for experiment in experiments if experiment.parent_model})
+    def playing(self, role: Role, experiment: Experiment) -> list[tuple[str, Job]]:
+        """The corpora that play a role in an experiment, with their training text."""
+        child, second = experiment.child, [experiment.second_parent] if experiment.second_parent else []
+        if role == "child":
+            return [(child, self.as_child(child))]
+        if role == "siblings":
+            family = {other.child for other in self._study.experiments if other.parent == experiment.parent}
+            guard = [self.held_out(child)]
+            return [(name, self._split(name, self.held_out(name), guard)) for name in sorted(family - {child})]
+        if not experiment.parent and role != "second_parent":
+            raise UserError("it needs the parent's text: give the experiment a `parent` corpus")
+        names = {"parent": experiment.parent, "second_parent": second, "last_parent": second or experiment.parent}
+        return [(name, self.as_parent(name)) for name in names[role]]
 
     def _set(self, given: int | tuple[File, File] | None) -> Any:
-        return [self.file(file) for file in given] if isinstance(given, tuple) else given
+        return [self._file(file) for file in given] if isinstance(given, tuple) else given
 
     def _hold_out(self, name: str, **arguments: Any) -> Job:
         corpus = self._study.corpora[name]
@@ -86,8 +82,3 @@ class DataPlan:
         corpus = self._study.corpora[name]
         arguments = {"corpus": self.clean(name), "held_out": held_out, "others": others, "limit": corpus.limit}
         return Job("split", corpus.pair, arguments)
-
-
-def _wheel(requirement: str, sha256: str) -> Job:
-    name = re.sub(r"[^\w.]+", "-", requirement) + ".whl"
-    return Job("download", name, {"name": name, "requirement": requirement, "sha256": sha256})

@@ -67,7 +67,7 @@ class Job:
     @property
     def file(self) -> str:
         """What to ask Snakemake for. A table's path is the stem of its three files."""
-        return f"{self.path}.md" if self.rule == "table" else self.path
+        return f"{self.path}.md" if self.rule.endswith("table") else self.path
 
     @cached_property
     def inputs(self) -> list["Job"]:

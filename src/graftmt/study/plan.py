@@ -1,24 +1,26 @@
 """Every job of a study, from downloads to tables. The Snakefile only looks jobs up here."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
+
+import yaml
 
 from graftmt.errors import UserError, unknown
 from graftmt.evaluation.results import FLOORS, NO_PARENT
-from graftmt.evaluation.settings import Mark, Table
+from graftmt.evaluation.settings import Table
 from graftmt.section import parse
 from graftmt.study.chains import Chain
 from graftmt.study.data import DataPlan
 from graftmt.study.jobs import Job
-from graftmt.study.settings import Experiment, Study
-
-System = dict[str, Any]  # the fields of `evaluation.results.System`, with jobs in place of folders
+from graftmt.study.settings import Experiment, Study, merge
+from graftmt.study.tables import System, plan_table
 
 
 class Plan:
-    def __init__(self, config: Mapping[str, Any], origin: str = "the study") -> None:
-        self.study = parse(Study, dict(config), origin)
+    def __init__(self, config: Mapping[str, Any], origin: Path) -> None:
+        """`origin` is the study's file."""
+        self.study = parse(Study, _with_base(dict(config), origin), origin.name)
         self.folder = f"results/{self.study.name}"
         self._data = DataPlan(self.study)
         self._systems: dict[tuple[str, str, str], System] = {}
@@ -28,7 +30,7 @@ class Plan:
                 self._add_experiment(experiment)
             self.results = list(self._results())
         except UserError as error:
-            raise UserError(f"{origin}: {error}") from None
+            raise UserError(f"{origin.name}: {error}") from None
         self.jobs: dict[str, Job] = {}
         self._collect(self.results)
 
@@ -62,13 +64,14 @@ class Plan:
         study, data = self.study, self._data
         held_out, pair = data.held_out(experiment.child), study.corpora[experiment.child].pair
         parent = "+".join(map(study.label, experiment.parent))
-        if experiment.parent_model:
-            parent = PurePath(experiment.parent_model).name
+        if experiment.second_parent:
+            parent += f"-then-{study.label(experiment.second_parent)}"
+        parent = parent or Path(experiment.parent_model or "").name
 
         def add(parent: str, method: str, seed: int, output: Job, model: Job | None) -> None:
             key = {"child": study.label(experiment.child), "parent": parent, "method": method}
             runs = self._systems.setdefault((key["child"], parent, method), key | {"runs": []})["runs"]
-            score = Job("score", pair, {"output_of": output, "held_out": held_out})
+            score = Job("score", pair, {"output_of": output, "held_out": held_out, "segmenter": study.word_bleu})
             same = [run for run in runs if run["seed"] == seed]
             if not same:
                 runs.append({"seed": seed, "score": score, "model": model})
@@ -84,7 +87,7 @@ class Plan:
                 arguments = {"model": chain.model, "held_out": held_out, "settings": chain.study.decoding}
                 output = Job("translate", pair, arguments)
                 add(parent if chain.uses_parent else NO_PARENT, method, study.seed + repeat, output, chain.model)
-                if chain.parent and not experiment.parent_model:
+                if chain.parent and not study.parent_model(experiment):
                     self._parents.setdefault(parent, chain.parent)
 
     def _results(self) -> Iterator[Job]:
@@ -102,30 +105,32 @@ class Plan:
         yield Job("summary", "summary", arguments, target=f"{self.folder}/summary.txt")
 
     def _table(self, name: str, table: Table) -> Job:
-        systems = self.systems
-        methods = list(dict.fromkeys(system["method"] for system in systems))
-        if table.marks is None:
-            table = table.model_copy(update={"marks": [Mark(symbol="+", against="scratch")] * ("scratch" in methods)})
-        against = [mark.against for mark in table.marks or []]
-        filters = {"method": table.methods, "child": table.children, "parent": table.parents}
-        for field, wanted in (*filters.items(), ("method", against)):
-            valid = {system[field] for system in systems}
-            if missing := [item for item in wanted or [] if item not in valid]:
-                raise UserError(f"tables.{name}: {unknown(field, missing[0], valid)}")
-        shown = [
-            system
-            for system in systems
-            if all(wanted is None or system[field] in (*wanted, NO_PARENT) for field, wanted in filters.items())
-        ]
-        if not shown:
-            raise UserError(f"tables.{name}: no system has these methods, children and parents")
-        children, order = list(dict.fromkeys(system["child"] for system in shown)), table.methods or methods
-        shown.sort(key=lambda system: (children.index(system["child"]), order.index(system["method"])))
-        parents = {NO_PARENT, *(system["parent"] for system in shown)}
-        baselines = [
-            system
-            for system in systems
-            if system["method"] in against and system["child"] in children and system["parent"] in parents
-        ]
-        arguments = {"settings": table, "shown": shown, "baselines": baselines}
-        return Job("table", name, arguments, target=f"{self.folder}/tables/{name}")
+        if table.kind != "corpora":
+            return plan_table(name, table, self.systems, f"{self.folder}/tables")
+        study, segmenter = self.study, self.study.word_bleu or "rjieba"
+        texts = {name: self._data.as_parent(name) for each in study.experiments for name in each.all_parents}
+        texts |= {each.child: self._data.as_child(each.child) for each in study.experiments}
+        corpora = {
+            study.label(corpus): Job(
+                "sizes", text.label, {"corpus": text, "held_out": text.arguments["held_out"], "segmenter": segmenter}
+            )
+            for corpus, text in texts.items()
+        }
+        arguments = {"caption": table.caption, "corpora": corpora, "segmenter": segmenter}
+        return Job("corpus_table", name, arguments, target=f"{self.folder}/tables/{name}")
+
+
+def _with_base(config: dict[str, Any], origin: Path, inside: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """Lay a study over the one that it names as its `base`. A corpus replaces its namesake; experiments add up."""
+    if not isinstance(config.get("base"), str):
+        return config
+    file = (origin.parent / config["base"]).resolve()
+    try:
+        if file in inside:
+            raise ValueError("it is its own base")
+        base = _with_base(dict(yaml.safe_load(file.read_bytes())), file, (*inside, file))
+        corpora = {**base.get("corpora", {}), **config.get("corpora", {})}
+        experiments = [*base.get("experiments", []), *config.get("experiments", [])]
+        return merge(base, config) | {"corpora": corpora, "experiments": experiments}
+    except (OSError, ValueError, TypeError, yaml.YAMLError) as error:
+        raise UserError(f"{origin.name}: base: cannot use {file}: {error}") from None

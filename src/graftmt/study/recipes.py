@@ -10,10 +10,12 @@ from pydantic import Field, PositiveFloat, model_validator
 
 from graftmt.errors import UserError, unknown
 from graftmt.section import Section
+from graftmt.transfer.grafting import Rows
 
-Role = Literal["child", "parent"]
-Phase = Literal["scratch", "parent", "hybrid", "child", "adapt"]
-Adjustable = Literal["text", "subwords", "model", "training", "adaptation", "decoding"]
+# `siblings` are the other children of the same parents; `last_parent` is the second parent if there is one.
+Role = Literal["child", "siblings", "parent", "second_parent", "last_parent", "synthetic"]
+Phase = Literal["scratch", "parent", "second_parent", "multilingual", "hybrid", "child", "adapt", "pretraining"]
+Adjustable = Literal["text", "subwords", "model", "training", "adaptation", "backtranslation", "decoding"]
 
 
 class Graft(Section):
@@ -21,12 +23,15 @@ class Graft(Section):
 
     text: list[Role] = Field(min_length=1, description="The corpora to learn from, each oversampled to the largest.")
     side: Literal["both", "new"] = Field("both", description="`new` is the side whose language the parent lacks.")
-    rows: Literal["random", "rank", "equal", "top1-pc", "mean-pc"] = Field("equal", description="What rows inherit.")
+    rows: Rows = Field("equal", description="What the new pieces inherit.")
+    extend: bool = Field(False, description="Keep the parent's pieces too, each language cut its own way.")
 
     @model_validator(mode="after")
     def _aligned_on_one_side(self) -> Self:
         if self.rows.endswith("-pc") and self.side != "new":
             raise ValueError(f"rows: {self.rows} needs side: new")
+        if self.extend and self.side != "new":
+            raise ValueError("extend needs side: new")
         return self
 
 
@@ -39,7 +44,16 @@ class Train(Section):
 
 
 class Adapt(Section):
-    """Train the first layers of the grafted side on the child's text, by the `adaptation` settings."""
+    """Train layers on text, by the `adaptation` settings: the grafted side's if there is one, or else the encoder's."""
+
+    text: Literal["child", "parent"] = Field("child", description="The corpus.")
+    languages: Literal["both", "shared"] = Field("both", description="With one vocabulary for both sides: which.")
+    phase: Phase = Field("adapt", description="Which part of the `training` settings applies.")
+    mirror: bool = Field(False, description="Afterwards, start the decoder's layers from the encoder's.")
+
+
+class Backtranslate(Section):
+    """Make the corpus `synthetic` from the parent's target text, by the `backtranslation` settings."""
 
 
 class Step(Section):
@@ -51,6 +65,11 @@ class Step(Section):
     graft: Graft | None = Field(None, description="A new vocabulary.")
     train: Train | None = Field(None, description="Translation training.")
     adapt: Adapt | None = Field(None, description="Training on text in one language.")
+    backtranslate: Backtranslate | None = Field(None, description="A synthetic corpus.")
+
+    @property
+    def trains_on(self) -> frozenset[str]:
+        return frozenset(self.train.corpora if self.train else [self.adapt.text] if self.adapt else [])
 
     @classmethod
     def expand(cls, given: Any) -> Any:

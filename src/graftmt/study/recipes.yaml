@@ -8,29 +8,107 @@ scratch:
 parent:
   - graft: {text: [parent]}
   - train: {corpora: [parent], phase: parent}
+  - train: {corpora: [second_parent], phase: second_parent}
 
-# Zoph et al. 2016
+# HTL (Maimaiti et al.) and its baselines
+
+many-to-one:
+  - graft: {text: [parent, siblings, child]}
+  - train: {corpora: [parent, siblings, child], phase: multilingual}
+
 original-tl:
   - use: parent
   - graft: {text: [child], side: new, rows: rank}
   - train: {corpora: [child], phase: child}
 
-# Maimaiti et al., Algorithm 1
-htl:
+revised-tl:
   - use: parent
-  - graft: {text: [parent, child], rows: equal}
-  - train: {corpora: [parent, child], phase: hybrid}
+  - graft: {text: [child], side: new, rows: stem}
   - train: {corpora: [child], phase: child}
 
-# Xu and Hong 2022
+trivial-tl:
+  - graft: {text: [parent, child]}
+  - train: {corpora: [parent], phase: parent}
+  - train: {corpora: [second_parent], phase: second_parent}
+  - train: {corpora: [child], phase: child}
+
+htl-nonshared:
+  - use: parent
+  - graft: {text: [child], side: new, extend: true}
+  - train: {corpora: [last_parent, child], phase: hybrid}
+  - train: {corpora: [child], phase: child}
+
+# Algorithm 1
+htl:
+  - use: parent
+  - graft: {text: [last_parent, child]}
+  - train: {corpora: [last_parent, child], phase: hybrid}
+  - train: {corpora: [child], phase: child}
+
+htl-latin:
+  - set: {text: {romanize: true}}
+  - use: htl
+
+# BATL (Xing et al. 2022) and its baselines
+
+top1-pc:
+  - use: parent
+  - graft: {text: [child], side: new, rows: top1-pc}
+  - train: {corpora: [child], phase: child}
+
 mean-pc:
   - use: parent
   - graft: {text: [child], side: new, rows: mean-pc}
   - train: {corpora: [child], phase: child}
 
-# Xing et al. 2022
 batl:
   - use: parent
   - graft: {text: [child], side: new, rows: mean-pc}
   - adapt
   - train: {corpora: [child], phase: child}
+
+xlm:
+  - set: {adaptation: {objectives: [mlm, tlm], layers: all, mask_rate: 0.15}}
+  - graft: {text: [child]}
+  - adapt: {phase: pretraining, mirror: true}
+  - train: {corpora: [child], phase: scratch}
+
+re-lm:
+  - set: {adaptation: {objectives: [mlm], layers: all, mask_rate: 0.15}}
+  - graft: {text: [parent]}
+  - adapt: {phase: pretraining, text: parent, languages: shared}
+  - graft: {text: [child]}
+  - adapt: {phase: pretraining, mirror: true}
+  - train: {corpora: [child], phase: scratch}
+
+# Table 4. Its "-BATL" is mean-pc, and its "-All" is original-tl.
+batl-no-gan: [set: {adaptation: {objectives: [mlm]}}, use: batl]
+batl-no-mlm: [set: {adaptation: {objectives: [gan]}}, use: batl]
+batl-no-mean-pc:
+  - use: parent
+  - graft: {text: [child], side: new, rows: equal}
+  - adapt
+  - train: {corpora: [child], phase: child}
+
+# Figure 2: T1 with more layers.
+batl-2: [set: {adaptation: {layers: 2}}, use: batl]
+batl-3: [set: {adaptation: {layers: 3}}, use: batl]
+batl-4: [set: {adaptation: {layers: 4}}, use: batl]
+batl-5: [set: {adaptation: {layers: 5}}, use: batl]
+batl-6: [set: {adaptation: {layers: 6}}, use: batl]
+
+# Table 6
+batl-dae:
+  - use: parent
+  - graft: {text: [child], side: new, rows: mean-pc}
+  - adapt
+  - set: {adaptation: {objectives: [dae], layers: all}}
+  - adapt
+  - train: {corpora: [child], phase: child}
+
+batl-bt:
+  - use: parent
+  - graft: {text: [child], side: new, rows: mean-pc}
+  - adapt
+  - backtranslate
+  - train: {corpora: [synthetic, child], phase: hybrid}

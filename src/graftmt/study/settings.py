@@ -14,9 +14,9 @@ from graftmt.section import Section, parse
 from graftmt.study.corpora import NAME, Corpus
 from graftmt.study.recipes import Phase, Step, built_in
 from graftmt.text.subwords import Subwords
-from graftmt.text.words import TextRules
+from graftmt.text.words import Segmenter, TextRules
 from graftmt.training.settings import Training
-from graftmt.transfer.settings import Adaptation
+from graftmt.transfer.settings import Adaptation, Backtranslation
 
 Name = Annotated[str, Field(pattern=NAME)]
 Names = Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
@@ -25,9 +25,12 @@ Names = Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance
 PHASE_DEFAULTS: dict[str, dict[str, Any]] = {
     "scratch": {"dropout": 0.2},
     "parent": {},
+    "second_parent": {},
+    "multilingual": {},
     "hybrid": {},
     "child": {"dropout": 0.2},
     "adapt": {"optimizer": "adamw", "learning_rate": 1e-4, "epochs": 25},
+    "pretraining": {"learning_rate": 1e-3, "epochs": 25},
 }
 
 
@@ -36,9 +39,12 @@ class Phases(Training):
 
     scratch: Training | None = Field(None, description="A child trained from nothing.")
     parent: Training | None = Field(None, description="A parent trained from nothing.")
+    second_parent: Training | None = Field(None, description="The parent's further training on a second corpus.")
+    multilingual: Training | None = Field(None, description="Parents and children together, from nothing.")
     hybrid: Training | None = Field(None, description="Parent and child text together.")
     child: Training | None = Field(None, description="The child's fine-tuning.")
     adapt: Training | None = Field(None, description="BATL's adaptation.")
+    pretraining: Training | None = Field(None, description="The language models of XLM and RE-LM.")
 
     def of(self, phase: Phase) -> Training:
         given = self.model_dump(exclude_unset=True)
@@ -51,21 +57,28 @@ class Experiment(Section):
 
     child: str = Field(description="The child's corpus.")
     parent: Names = Field([], description="The parent's corpus, or several to mix.")
+    second_parent: str | None = Field(None, description="A corpus on which the parent is then trained further.")
     parent_model: str | None = Field(None, description="A finished model, used instead of training the parent.")
     methods: Names | None = Field(None, description="By default the study's.")
     seeds: PositiveInt | None = Field(None, description="By default the study's.")
+
+    @property
+    def all_parents(self) -> list[str]:
+        return [*self.parent, *filter(None, [self.second_parent])]
 
 
 class Study(Section):
     """The top level of a study file."""
 
     name: Name = Field(description="Results go to `results/NAME`.")
+    base: str | None = Field(None, description="A study file, beside this one, whose settings this one changes.")
     corpora: dict[Name, Corpus] = Field(description="Parallel corpora, by name.")
     experiments: list[Experiment] = Field(min_length=1, description="Which child is grafted onto which parent.")
     methods: Names = Field(["scratch", "htl", "batl"], description="The recipes to compare.")
     seed: NonNegativeInt = Field(1, description="Decides the splits and every random draw.")
     seeds: PositiveInt = Field(1, description="How often the child's stages are repeated. The parent is shared.")
     mirror: str | None = Field(None, description="A folder or address with each download as HOST/PATH.")
+    word_bleu: Segmenter | None = Field(None, description="Also give lower-cased BLEU on words, by this segmenter.")
     threads: PositiveInt | None = Field(None, description="Cores for each training. By default children share them.")
     recipes: dict[Name, list[Step]] = Field({}, description="Methods of your own.")
     tables: dict[Name, Table] = Field({}, description="Tables besides `main`, or in place of it.")
@@ -74,6 +87,7 @@ class Study(Section):
     model: Architecture = Field(default_factory=Architecture, description="The shape of new models.")
     training: Phases = Field(default_factory=Phases, description="Optimiser, schedule and stopping.")
     adaptation: Adaptation = Field(default_factory=Adaptation, description="BATL's objectives.")
+    backtranslation: Backtranslation = Field(default_factory=Backtranslation, description="Synthetic text.")
     decoding: Decoding = Field(default_factory=Decoding, description="Search.")
 
     @classmethod
@@ -99,11 +113,16 @@ class Study(Section):
         recipes = self.all_recipes
         _require("methods", "method", self.methods, recipes)
         for number, experiment in enumerate(self.experiments):
-            _require(f"experiments.{number}", "corpus", [experiment.child, *experiment.parent], self.corpora)
+            _require(f"experiments.{number}", "corpus", [experiment.child, *experiment.all_parents], self.corpora)
             _require(f"experiments.{number}.methods", "method", experiment.methods or [], recipes)
-            if experiment.child in experiment.parent:
+            if experiment.child in experiment.all_parents:
                 raise ValueError(f"experiments.{number}: '{experiment.child}' cannot be its own parent")
         return self
+
+    def parent_model(self, experiment: Experiment) -> str | None:
+        """The finished model that an experiment starts from, if any."""
+        alone = len(experiment.all_parents) == 1
+        return experiment.parent_model or (self.corpora[experiment.all_parents[0]].model if alone else None)
 
     @property
     def all_recipes(self) -> dict[str, list[Step]]:
@@ -114,7 +133,7 @@ class Study(Section):
         sections = {}
         for name, change in changes.items():
             old = getattr(self, name)
-            sections[name] = parse(type(old), _merge(old.model_dump(exclude_unset=True), change), f"set.{name}")
+            sections[name] = parse(type(old), merge(old.model_dump(exclude_unset=True), change), f"set.{name}")
         return self.model_copy(update=sections)
 
     def label(self, corpus: str) -> str:
@@ -129,6 +148,6 @@ def _require(where: str, kind: str, names: Iterable[str], valid: Mapping[str, An
             raise ValueError(f"{where}: {unknown(kind, name, valid)}")
 
 
-def _merge(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+def merge(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     nested = (key for key in new if isinstance(new[key], dict) and isinstance(old.get(key), dict))
-    return {**old, **new} | {key: _merge(old[key], new[key]) for key in nested}
+    return {**old, **new} | {key: merge(old[key], new[key]) for key in nested}

@@ -17,6 +17,7 @@ from pydantic import Field, PositiveInt
 
 from graftmt.errors import UserError
 from graftmt.section import Section
+from graftmt.text.languages import same_language
 from graftmt.text.normalize import normalize
 from graftmt.text.words import TextRules
 
@@ -75,6 +76,7 @@ class Vocabulary:
     model: bytes
     pieces: list[str]
     counts: list[int]  # how often each piece occurred in this side of the text it was learnt from
+    earlier: bytes | None = None  # in an extended vocabulary, the model that cuts other languages than `lang`
 
     @classmethod
     def of(cls, model: bytes, lang: str, rules: TextRules) -> Self:
@@ -85,16 +87,26 @@ class Vocabulary:
     def load(cls, folder: Path, side: Side) -> Self:
         fields = json.loads((folder / f"{side}.json").read_bytes())
         model = (folder / f"{side}.spm").read_bytes()
-        return cls(fields["lang"], TextRules(**fields["rules"]), model, fields["pieces"], fields["counts"])
+        earlier = file.read_bytes() if (file := folder / f"{side}.earlier.spm").exists() else None
+        return cls(fields["lang"], TextRules(**fields["rules"]), model, fields["pieces"], fields["counts"], earlier)
 
     def save(self, folder: Path, side: Side) -> None:
         fields = {"lang": self.lang, "rules": self.rules.model_dump(), "pieces": self.pieces, "counts": self.counts}
         (folder / f"{side}.json").write_text(json.dumps(fields, ensure_ascii=False), "utf-8")
         (folder / f"{side}.spm").write_bytes(self.model)
+        if self.earlier:
+            (folder / f"{side}.earlier.spm").write_bytes(self.earlier)
 
     def speaking(self, lang: str) -> Self:
         """The same pieces, for text in another language."""
+        if self.earlier and not same_language(lang, self.lang):
+            return replace(self, lang=lang, model=self.earlier, earlier=None)
         return replace(self, lang=lang)
+
+    def extended(self, new: Self) -> Self:
+        """These pieces in their places, and then the others of a new language."""
+        pieces, counts = list(dict.fromkeys(self.pieces + new.pieces)), dict(zip(new.pieces, new.counts, strict=True))
+        return replace(new, pieces=pieces, counts=[counts.get(piece, 0) for piece in pieces], earlier=self.model)
 
     def __len__(self) -> int:
         return len(self.pieces)

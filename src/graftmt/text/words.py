@@ -47,6 +47,11 @@ class TextRules(Section):
         return list(lines)
 
 
+def into_words(line: str, lang: str, segmenter: Segmenter) -> str:
+    """All words and punctuation apart, for counting and scoring. Unlike `segment`, it cannot be undone."""
+    return " ".join(_cutter(segmenter)(line).split()) if is_chinese(lang) else tokenize(line, lang)
+
+
 def tokenize(line: str, lang: str) -> str:
     return _moses(lang)[0].tokenize(line, escape=False, return_str=True)
 

@@ -40,10 +40,13 @@ class Batches:
             self._epoch, self._plan = epoch, self._plan_epoch(np.random.default_rng([self._seed, epoch]))
         return self._plan[index]
 
+    def arrays(self, step: int) -> list[tuple[ndarray, ndarray]]:
+        """The step's tokens and sentence lengths, for each side."""
+        return [side.take(self.rows(step)) for side in self._sides]
+
     def packed(self, step: int, coarse: bool = False) -> list[Packed]:
         """The step's batch, one `Packed` for each side. Its copy to a GPU overlaps the step before."""
-        rows = self.rows(step)
-        return [pack(*side.take(rows), self._device, coarse) for side in self._sides]
+        return [pack(tokens, lengths, self._device, coarse) for tokens, lengths in self.arrays(step)]
 
     def _plan_epoch(self, random: np.random.Generator) -> list[ndarray]:
         # Resizing repeats the corpus, so each sentence appears equally often, give or take one.

@@ -12,6 +12,7 @@ class Training(Section):
 
     optimizer: Literal["muon", "adamw"] = Field("muon", description="Muon leaves tables and vectors to AdamW.")
     learning_rate: PositiveFloat = Field(3e-3, description="The peak rate.")
+    search: list[PositiveFloat] | None = Field(None, description="Peak rates to try instead; the best on dev is kept.")
     warmup: NonNegativeInt = Field(50, description="Steps to reach the peak.")
     decay: Literal["none", "inverse-sqrt"] = Field("none", description="What the rate does until the cool-down.")
     cooldown: float = Field(0.3, ge=0, lt=1, description="The last share of the steps, in which the rate falls.")

@@ -28,8 +28,13 @@ class Sentences:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def subset(self, rows: ndarray) -> "Sentences":
-        return Sentences(self.tokens, self.starts[rows], self.lengths[rows])
+    def joined(self, other: "Sentences") -> "Sentences":
+        """Each sentence followed by its partner."""
+        starts = np.stack([self.starts, other.starts + len(self.tokens)], 1).ravel()
+        both = Sentences(
+            np.concatenate([self.tokens, other.tokens]), starts, np.stack([self.lengths, other.lengths], 1).ravel()
+        )
+        return Sentences.end_to_end(both.take(np.arange(len(both)))[0], self.lengths + other.lengths)
 
     def take(self, rows: ndarray) -> tuple[ndarray, ndarray]:
         """The concatenated tokens of some sentences, and their lengths."""

@@ -1,21 +1,24 @@
-"""BATL's adaptation (section 3.2): the first layers, T1, learn the child's language from its text alone.
+"""Objectives by which layers learn a language from its text alone.
 
-Only T1 and the new side's embeddings move. The other layers, T2, run frozen.
+In BATL (section 3.2) they are the first layers, T1: only these and the new side's embeddings move,
+and the other layers, T2, run frozen. XLM, RE-LM and denoising train all layers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.func import functional_call
 from torch.nn import functional
 
 from graftmt.model import operations
-from graftmt.model.packing import Packed
+from graftmt.model.packing import Packed, pack
 from graftmt.model.transformer import Transformer
 from graftmt.text.subwords import Side
 from graftmt.training.batches import Batches
+from graftmt.transfer.noise import add_noise
 from graftmt.transfer.settings import Adaptation
 
 _DISCRIMINATOR_WIDTH = 128
@@ -50,17 +53,22 @@ class Adapter(nn.Module):
     """The objective of the `adapt` stage. The discriminator and the prediction head are not kept."""
 
     def __init__(
-        self, child: Stack, parent: Stack, batches: Sequence[Batches], settings: Adaptation, mask_id: int, seed: int
-    ) -> None:
-        """`batches` are the child's, then the parent's if the adversarial objective needs them."""
+        self, child: Stack, parent: Stack | None, batches: Mapping[str, Batches], settings: Adaptation,
+        mask_id: int, seed: int,
+    ) -> None:  # fmt: skip
+        """`batches` has the language's `text`; for GAN the `parent`'s too, and for TLM joined `pairs`."""
         super().__init__()
         self.network, self._child, self._parent = child.network, child, parent
         self._batches, self._settings, self._mask_id = batches, settings, mask_id
-        self.precision, self.steps_per_epoch = child.network.precision, batches[0].per_epoch
+        self.precision, self.steps_per_epoch = child.network.precision, batches["text"].per_epoch
         self._turns = [name for name in settings.objectives for _ in range(settings.turn * (1 + (name == "mlm")))]
-        parent.network.requires_grad_(False).eval()
+        self._depth = len(child.layers) if settings.layers == "all" else settings.layers
+        if parent:
+            parent.network.requires_grad_(False).eval()
         self.network.requires_grad_(False)
-        child.layers[: settings.layers].requires_grad_(True)
+        both = "dae" in settings.objectives
+        for layers in (self.network.encoder, self.network.decoder) if both else (child.layers,):
+            layers[: None if settings.layers == "all" else self._depth].requires_grad_(True)
         child.table.requires_grad_(True)
         torch.manual_seed(seed)
         width, hidden = child.network.shape.width, _DISCRIMINATOR_WIDTH
@@ -80,10 +88,18 @@ class Adapter(nn.Module):
         return self
 
     def loss(self, step: int) -> Tensor:
-        (text,) = self._batches[0].packed(step)
-        if self._turns[step % len(self._turns)] == "mlm":
-            return self.masked_loss(text)
-        return self.adversarial_loss(text, self._batches[1].packed(step)[0])
+        objective = self._turns[step % len(self._turns)]
+        (text,) = self._batches["pairs" if objective == "tlm" else "text"].packed(step)
+        if objective == "gan":
+            return self.adversarial_loss(text, self._batches["parent"].packed(step)[0])
+        return self.denoising_loss(text, step) if objective == "dae" else self.masked_loss(text)
+
+    def denoising_loss(self, text: Packed, step: int) -> Tensor:
+        """The whole network restores a noisy sentence, reading and writing with this language's table."""
+        ((tokens, lengths),), table = self._batches["text"].arrays(step), self._child.table
+        noisy = add_noise(tokens, lengths, self._mask_id, np.random.default_rng(torch.initial_seed()))
+        states = self.network(pack(*noisy, self.network.device), text, table)
+        return operations.cross_entropy(states, table, self.head_bias, text.tokens, 0)
 
     def masked_loss(self, text: Packed) -> Tensor:
         """Forward adaptation: predict the tokens that were replaced by the unknown token."""
@@ -97,10 +113,10 @@ class Adapter(nn.Module):
 
     def representations(self, child_text: Packed, parent_text: Packed) -> tuple[Tensor, Tensor]:
         """T1's sentence vectors: the child's from the moving layers, the parent's from the parent's own."""
-        depth = self._settings.layers
+        assert self._parent
         return (
-            sentence_means(self._child.read(child_text, depth), child_text),
-            sentence_means(self._parent.read(parent_text, depth), parent_text),
+            sentence_means(self._child.read(child_text, self._depth), child_text),
+            sentence_means(self._parent.read(parent_text, self._depth), parent_text),
         )
 
     def adversarial_loss(self, child_text: Packed, parent_text: Packed) -> Tensor:

@@ -7,11 +7,12 @@ from typing import Literal
 import numpy as np
 from numpy import ndarray
 
-from graftmt.model.architecture import Architecture, random_layers, random_rows
+from graftmt.model.architecture import Architecture, Weights, random_layers, random_rows
 from graftmt.model.folder import SIDES, Model
 from graftmt.text.subwords import END, UNKNOWN, Side, Vocabulary
+from graftmt.transfer.stems import similar_pieces
 
-Rows = Literal["random", "rank", "equal", "top1-pc", "mean-pc"]
+Rows = Literal["random", "rank", "equal", "stem", "top1-pc", "mean-pc"]
 ORIGINS = ("random", "inherited", "aligned")
 Report = dict[str, dict[str, float]]
 
@@ -41,6 +42,9 @@ def inherit(old: Vocabulary, new: Vocabulary, rows: Rows) -> ndarray:
         )
         for index, row in zip(*ranked, strict=False):
             taken[index] = row
+    elif rows == "stem":
+        for index, row in similar_pieces(old, new):
+            taken[index] = row if taken[index] < 0 else taken[index]
     return taken
 
 
@@ -77,6 +81,12 @@ def graft(
     }
     source, target = (new.get(name, parent.vocabulary(name)) for name in SIDES)
     return replace(parent, weights=weights, source=source, target=target), report
+
+
+def mirror_encoder(weights: Weights) -> Weights:
+    """Start each decoder layer from the encoder layer of its depth, as XLM does. Cross-attention stays as it was."""
+    copies = {name.replace("encoder.", "decoder.", 1): array for name, array in weights.items() if "encoder." in name}
+    return {name: copies.get(name, array) for name, array in weights.items()}
 
 
 def _aligned_rows(

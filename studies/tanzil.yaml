@@ -1,0 +1,48 @@
+# HTL's experiments and tables, sized for two cores. Parents are Tanzil too, so they bring new source
+# languages but no new Chinese. Tanzil's translations are for non-commercial use only.
+base: htl-paper.yaml
+name: tanzil
+
+corpora:
+  tr-zh: &parent {opus: Tanzil/v1, dev: 200, cleaning: &long {max_length: 3000, max_ratio: 10}}
+  tr-zh-small: {<<: *parent, langs: [tr, zh], limit: 30000}
+  fa-zh: *parent
+  ar-zh: *parent
+  az-zh: &child {opus: Tanzil/v1, dev: 200, test: 500, cleaning: *long}
+  uz-zh: *child
+  ug-zh: *child
+  # What a random split by line is worth.
+  az-zh-lines: {<<: *child, langs: [az, zh], split: lines, cleaning: {<<: *long, deduplicate: false}}
+
+# Added to the base's.
+experiments:
+  - {child: az-zh-lines, parent: tr-zh, methods: [scratch, htl]}
+
+word_bleu: rjieba
+text: {tokenize: false, segmenter: null}
+subwords: {size: 6000}
+model: {encoder_layers: 3, decoder_layers: 2, width: 128, heads: 4, feedforward: 384}
+decoding: {length_penalty: 1}
+training:
+  optimizer: muon
+  weight_decay: 0.1
+  learning_rate: 0.003
+  warmup: 50
+  decay: none
+  cooldown: 0.3
+  batch_tokens: 1024
+  patience: 3
+  validate_every: 250
+  steps: 2500
+  second_parent: {steps: 600, learning_rate: 0.002}
+  multilingual: {steps: 3000}
+  hybrid: {steps: 1200}
+  scratch: {steps: 2500, batch_tokens: 1024, validate_every: 250, dropout: 0.2}
+  child: {steps: 700, batch_tokens: 1024, validate_every: 100, dropout: 0.2, learning_rate: 0.002}
+
+tables:
+  leakage:
+    caption: One corpus, split by verse (az-zh) and at random by line (az-zh-lines).
+    methods: [lookup, scratch, htl]
+    children: [az-zh, az-zh-lines]
+    parents: [tr-zh]
