@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test format
+.PHONY: demo test format docs
 
 demo: .venv/installed
 	@$(BIN)/snakemake --cores all --quiet all > /dev/null
@@ -16,6 +16,9 @@ test: .venv/installed
 format: .venv/installed
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+docs: .venv/installed
+	$(BIN)/python -m graftmt.study.reference > docs/settings.md
 
 .venv/installed: pyproject.toml envs/constraints.txt
 	$(PYTHON) -m venv .venv

@@ -9,10 +9,11 @@ corpora:
       pretix==2026.10.1: 10473aaf7f5b96cdb7839e366769a50dac41ea1d54794d7dcab1b2a8585e8518
       wagtail==8.1.1: 2b6bc059592cfde14da32a1be5112e7c796510e193d4b7cd252db04a142a2055
       weblate==2026.10.1: 27a779ceb05fec3665081df0d3f46f4b6ac0e3f499160a1c3cb145e8e35853d2
+    terms: &terms The licences of those projects (BSD, GPL and AGPL), and credit to their translators.
     dev: 150
-  az-zh: {gettext: *wheels, dev: 120, test: 200}
-  es-en: {gettext: *wheels, dev: 150}
-  sq-en: {gettext: *wheels, dev: 200, test: 400}
+  az-zh: {gettext: *wheels, terms: *terms, dev: 130, test: 250}
+  es-en: {gettext: *wheels, terms: *terms, dev: 150}
+  sq-en: {gettext: *wheels, terms: *terms, dev: 400, test: 800}
 
 experiments:
   - {child: az-zh, parent: tr-zh}
@@ -21,10 +22,10 @@ experiments:
 methods: [scratch, original-tl, htl, mean-pc, batl]
 
 subwords: {size: 3000}
-model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feedforward: 384}
+model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 2, feedforward: 384}
 training:
   batch_tokens: 512
-  parent: {epochs: 6, dropout: 0.05, batch_tokens: 768, validate_every: 250}
+  parent: {epochs: 15, batch_tokens: 1024, validate_every: 500, cooldown: 0.7}
   hybrid: {epochs: 2.5, dropout: 0.1, batch_tokens: 768, validate_every: 250}
   scratch: {epochs: 60, patience: 3}
   child: {epochs: 30, steps: 600, learning_rate: 0.002, dropout: 0.15, patience: 3}

@@ -1,5 +1,5 @@
 # Maimaiti et al., "Enriching the Transfer Learning with Pre-Trained Lexicon Embedding", at its own scale.
-# It needs GPUs. Tanzil's translations are for non-commercial use only.
+# It needs GPUs.
 name: htl-paper
 
 corpora:
@@ -8,7 +8,12 @@ corpora:
   fa-zh: {opus: OpenSubtitles/v2016, dev: 2000, limit: 1400000}
   ar-zh: {opus: OpenSubtitles/v2016, dev: 2000, limit: 5100000}
   # Bracketed commentary makes some verses far longer than their Chinese.
-  az-zh: &tanzil {opus: Tanzil/v1, dev: 500, test: 500, cleaning: {max_length: 3000, max_ratio: 10}}
+  az-zh: &tanzil
+    opus: Tanzil/v1
+    terms: Non-commercial; tanzil.net/trans
+    dev: 500
+    test: 500
+    cleaning: {max_length: 3000, max_ratio: 10}
   uz-zh: *tanzil
   ug-zh: *tanzil
 

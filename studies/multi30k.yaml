@@ -1,8 +1,9 @@
-# German to English on Multi30k (Elliott et al. 2016; for non-commercial research), from scratch, as fast as possible.
+# German to English on Multi30k, from scratch, as fast as possible.
 name: multi30k
 
 corpora:
   de-en:
+    terms: Non-commercial research; Elliott et al. 2016.
     files:
       - at: https://raw.githubusercontent.com/multi30k/dataset/a3d2e0d26b56f3846f66a952536ffed4e401d05a/data/task1/raw/train.de.gz
         sha256: 726e39b2fa9eb9ffb6dc763fb35a179f80fae06ffc5d28b6ace5faa883de28a6

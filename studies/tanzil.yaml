@@ -1,14 +1,14 @@
 # HTL's experiments and tables, sized for two cores. Parents are Tanzil too, so they bring new source
-# languages but no new Chinese. Tanzil's translations are for non-commercial use only.
+# languages but no new Chinese.
 base: htl-paper.yaml
 name: tanzil
 
 corpora:
-  tr-zh: &parent {opus: Tanzil/v1, dev: 200, cleaning: &long {max_length: 3000, max_ratio: 10}}
+  tr-zh: &parent {opus: Tanzil/v1, terms: &terms Non-commercial; tanzil.net/trans, dev: 200, cleaning: &long {max_length: 3000, max_ratio: 10}}
   tr-zh-small: {<<: *parent, langs: [tr, zh], limit: 30000}
   fa-zh: *parent
   ar-zh: *parent
-  az-zh: &child {opus: Tanzil/v1, dev: 200, test: 500, cleaning: *long}
+  az-zh: &child {opus: Tanzil/v1, terms: *terms, dev: 200, test: 500, cleaning: *long}
   uz-zh: *child
   ug-zh: *child
   # What a random split by line is worth.

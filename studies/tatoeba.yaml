@@ -1,17 +1,17 @@
-# BATL's experiments and tables, sized for two cores, on Tatoeba (CC-BY 2.0 FR, tatoeba.org contributors).
+# BATL's experiments and tables, sized for two cores, on Tatoeba.
 name: tatoeba
 
 corpora:
-  es-en: &parent {opus: &tatoeba Tatoeba/v2022-03-03, dev: 300}
+  es-en: &parent {opus: &tatoeba Tatoeba/v2022-03-03, terms: &terms "CC-BY 2.0 FR; tatoeba.org contributors.", dev: 300}
   en-es: *parent
   fr-en: *parent
   de-en: *parent
   ru-en: *parent
-  ro-en: &large {opus: *tatoeba, dev: 300, test: 1000}
+  ro-en: &large {opus: *tatoeba, terms: *terms, dev: 300, test: 1000}
   en-ro: *large
   mk-en: *large
   en-mk: *large
-  hr-en: &small {opus: *tatoeba, dev: 120, test: 250}
+  hr-en: &small {opus: *tatoeba, terms: *terms, dev: 120, test: 250}
   en-hr: *small
   sq-en: *small
   en-sq: *small

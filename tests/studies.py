@@ -12,7 +12,7 @@ import yaml
 
 BIN = Path(sys.executable).parent
 TINY = {
-    "subwords": {"size": 600},
+    "subwords": {"size": 600, "letters_per_piece": 0},
     "model": toy.SHAPE.model_dump(),
     "training": {"batch_tokens": 256, "learning_rate": 0.01, "precision": "fp32", "validate_every": 100},
 }

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Callable
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -128,8 +129,28 @@ def audit(
     print(json.dumps(found, indent=1) if as_json else audit_as_text(found))
 
 
+class ExportFormat(StrEnum):
+    huggingface = "huggingface"
+    ctranslate2 = "ctranslate2"
+
+
+@app.command()
+def export(
+    model: Annotated[Path, Argument(help="A model folder.")],
+    out: Annotated[Path, Argument(help="The folder to create.")],
+    kind: Annotated[ExportFormat, Option("--format", help="The program that is to load it.")],
+) -> None:
+    """Write a model for transformers or CTranslate2, with a model card."""
+    from graftmt.model.export import export
+
+    steps = export(model, out, kind.value)
+    print(f"Wrote {out}. This format does not hold:", *steps, sep="\n- ")
+
+
 def main() -> None:
     try:
         app()
     except UserError as error:
         sys.exit(f"error: {error}")
+    except OSError as error:  # a full disk, or a folder that cannot be written
+        sys.exit(f"error: {error.filename or 'output'}: {error.strerror}")

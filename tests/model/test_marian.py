@@ -20,7 +20,7 @@ def test_logits_match_transformers(activation, source_size):
 
     sources, targets = toy.random_ids(6, source_size or 60, 30, seed=1), toy.random_ids(6, 60, 30, seed=2)
     inputs, labels = (pad_sequence(list(map(torch.tensor, side)), True, -100) for side in (sources, targets))
-    expected = theirs(input_ids=inputs.clamp(0), attention_mask=inputs >= 0, labels=labels)
+    expected = theirs(input_ids=(inputs + (inputs >= 60)).clamp(0), attention_mask=inputs >= 0, labels=labels)
     source, target = toy.packed(sources), toy.packed(targets)
     logits = ours.logits(ours(source, target))[target.tokens >= 0]
     torch.testing.assert_close(logits, expected.logits[labels >= 0][:, :60], atol=1e-4, rtol=1e-4)

@@ -10,6 +10,7 @@ import yaml
 from graftmt.errors import UserError
 from graftmt.study.plan import Plan
 from graftmt.study.recipes import built_in
+from graftmt.study.reference import reference
 
 ROOT = Path(__file__).parents[2]
 STUDY = {
@@ -130,8 +131,15 @@ def test_a_table_needs_only_its_own_systems():
 
 
 @pytest.mark.parametrize("file", [ROOT / "config.yaml", *ROOT.glob("studies/*.yaml")], ids=lambda file: file.stem)
-def test_every_bundled_study_plans(file):
+def test_every_bundled_study_plans(file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("my-text.sq", "my-text.en"):
+        toy.write(tmp_path / name, ["x"])
     assert paths(Plan(yaml.safe_load(file.read_bytes()), file), "train")
+
+
+def test_the_settings_page_is_current():
+    assert (ROOT / "docs/settings.md").read_text() == reference(), "run `make docs`"
 
 
 def test_planning_imports_no_heavy_library():

@@ -24,7 +24,9 @@ class Faulty(Translation):
 
 
 def train(resume=None, fault=lambda step, loss: loss, scores=None, precision=torch.float32, **options):
-    settings = Training(**{"steps": 20, "warmup": 3, "validate_every": 1, "checkpoint_seconds": 0} | options)
+    settings = Training(
+        **{"steps": 20, "warmup": 3, "cooldown": 0.4, "validate_every": 1, "checkpoint_seconds": 0} | options
+    )
     network = toy.random_network(50, precision)
     network.dropout = 0.2
     objective = Faulty(network, Batches([TEXT, TEXT], [np.arange(100)], 150, 0, toy.CPU), settings)

@@ -11,7 +11,7 @@ import numpy as np
 from graftmt.corpus.reading import pair_files, read_lines
 from graftmt.jobs.records import read_record
 from graftmt.model.folder import SIDES
-from graftmt.text.subwords import Side, Subwords, Vocabulary, flatten, learn
+from graftmt.text.subwords import Side, Subwords, Vocabulary, flatten, learn, supported
 from graftmt.text.words import TextRules
 
 SAMPLE = 500_000  # the most lines read from one side of one corpus
@@ -22,7 +22,8 @@ def run(output: Path, corpora: list[Path], sides: list[Side], rules: TextRules, 
     side_rules = {"source": rules, "target": rules.model_copy(update={"romanize": False})}
     texts = {side: [_sample(corpus, side, side_rules[side]) for corpus in corpora] for side in sides}
     largest = max(len(lines) for lines in texts[sides[0]])
-    model = learn([(lines, largest / len(lines)) for side in sides for lines in texts[side]], settings)
+    everything = [lines for side in sides for lines in texts[side]]
+    model = learn([(lines, largest / len(lines)) for lines in everything], supported(everything, settings))
     for side in sides:
         words = Vocabulary.of(model, read_record(corpora[-1])["langs"][SIDES.index(side)], side_rules[side])
         counts = np.zeros(len(words))

@@ -35,8 +35,8 @@ def _without_torch() -> Iterator[None]:
             del sys.modules["torch"]
 
 
-def write_ctranslate2(model: Model, folder: Path) -> None:
-    """Weights are written in fp32; CTranslate2 quantises them as it loads."""
+def write_ctranslate2(model: Model, folder: Path, add_end: bool = False) -> None:
+    """Weights stay in fp32; CTranslate2 quantises as it loads. With `add_end`, it ends each source itself."""
     with _without_torch():
         from ctranslate2 import specs
     shape = model.shape
@@ -47,6 +47,7 @@ def write_ctranslate2(model: Model, folder: Path) -> None:
     spec.decoder.embeddings.weight = spec.decoder.projection.weight = model.table("target")
     spec.decoder.projection.bias = model.weights["output_bias"]
     spec.decoder.start_from_zero_embedding = True
+    spec.config.add_source_eos = add_end
     spec.config.bos_token = spec.config.decoder_start_token = END
     for name in ("encoder", "decoder"):
         stack = getattr(spec, name)

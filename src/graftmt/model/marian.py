@@ -1,6 +1,6 @@
 """Our weights under the names of transformers' `MarianMTModel`, and back.
 
-Marian has one more row in each table, `<pad>`, which comes last and is zero.
+Marian has one more row in each table, `<pad>`, which is zero and comes last in the target's.
 """
 
 import json
@@ -18,6 +18,7 @@ from graftmt.model.folder import Model
 from graftmt.text.subwords import Vocabulary
 from graftmt.text.words import TextRules
 
+PAD = "<pad>"
 FILES = ("config.json", "vocab.json", "source.spm", "target.spm")
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 _LAYER_NAMES = {
@@ -44,6 +45,11 @@ def _layer_names(shape: Architecture) -> Iterator[tuple[str, list[str]]]:
                     yield f"{stack}.{layer}.{ours}.{kind}", names
 
 
+def with_pad(pieces: Sequence[str], pad: int) -> list[str]:
+    """Source pieces in Marian's order. It has one pad id for both sides, which the target's size decides."""
+    return [*pieces[:pad], *(f"<unused{index}>" for index in range(len(pieces), pad)), PAD, *pieces[pad:]]
+
+
 def to_marian(shape: Architecture, weights: Weights) -> tuple[dict[str, Any], Weights]:
     """The arguments of `MarianConfig`, and the weights."""
     shared = "source_embedding" not in weights
@@ -55,7 +61,7 @@ def to_marian(shape: Architecture, weights: Weights) -> tuple[dict[str, Any], We
         source = tensors["model.shared.weight"] = target
     else:
         source = weights["source_embedding"]
-        source = np.pad(source, ((0, max(1, pad + 1 - len(source))), (0, 0)))  # the one pad id must exist in both
+        source = np.insert(np.pad(source, ((0, max(0, pad - len(source))), (0, 0))), pad, 0, axis=0)
         tensors |= {"model.encoder.embed_tokens.weight": source, "model.decoder.embed_tokens.weight": target}
     for ours, theirs in _layer_names(shape):
         tensors.update(zip(theirs, np.split(weights[ours], len(theirs)), strict=True))
@@ -82,7 +88,9 @@ def read_marian(files: Sequence[Path], langs: Sequence[str]) -> Model:
     try:
         config, ids = (json.loads(file.read_bytes()) for file in (config_file, vocabulary_file))
         pieces, tensors = sorted(ids, key=ids.get)[:-1], _read_tensors(weights_file)
-        table = tensors.get("model.shared.weight", tensors.get("model.encoder.embed_tokens.weight"))
+        table = tensors[
+            "model.shared.weight" if "model.shared.weight" in tensors else "model.encoder.embed_tokens.weight"
+        ]
         _check_supported(config, ids, table)
         shape = Architecture(
             encoder_layers=config["encoder_layers"],
@@ -112,8 +120,8 @@ def _read_tensors(file: Path) -> dict[Any, Any]:
     return {name: tensor.float().numpy() for name, tensor in tensors.items()}
 
 
-def _check_supported(config: dict[str, Any], ids: dict[str, int], table: np.ndarray | None) -> None:
-    if config.get("model_type") != "marian" or table is None:
+def _check_supported(config: dict[str, Any], ids: dict[str, int], table: np.ndarray) -> None:
+    if config.get("model_type") != "marian":
         raise ValueError("its model type is not marian")
     needs = {
         "one table for both sides and the output layer": config.get("share_encoder_decoder_embeddings", True)
@@ -123,7 +131,7 @@ def _check_supported(config: dict[str, Any], ids: dict[str, int], table: np.ndar
         == config["decoder_attention_heads"],
         "one feed-forward size": config["encoder_ffn_dim"] == config["decoder_ffn_dim"],
         "one row for each entry of vocab.json": sorted(ids.values()) == list(range(len(table))),
-        "<pad> as its last entry": ids.get("<pad>") == config["decoder_start_token_id"] == len(table) - 1,
+        "<pad> as its last entry": ids.get(PAD) == config["decoder_start_token_id"] == len(table) - 1,
         "a <pad> row of zeros, which fine-tuning in transformers does not keep": not table[-1].any(),
     }
     if unmet := [need for need, met in needs.items() if not met]:

@@ -1,6 +1,8 @@
 """What a study says about each corpus."""
 
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Discriminator, Field, PositiveInt, Tag, model_validator
 
@@ -41,6 +43,7 @@ class Corpus(Section):
     files: tuple[File, File] | None = Field(None, description="Line-aligned source and target, compressed or not.")
     opus: str | None = Field(None, pattern=r"^[\w.-]+/[\w.-]+$", description="An OPUS release, as `Tanzil/v1`.")
     gettext: dict[str, Checksum] | None = Field(None, description="Wheels, as `name==version: sha256`.")
+    terms: str = Field("not stated", description="Its licence and whom to credit, for model cards.")
     sha256: Checksum | None = Field(None, description="The checksum of the OPUS archive.")
     dev: HeldOut | None = Field(None, description="A number of pairs, or two files. By default a tenth, up to 500.")
     test: HeldOut | None = Field(None, description="The same. By default an eighth, up to 1,000.")
@@ -60,6 +63,15 @@ class Corpus(Section):
     @property
     def pair(self) -> str:
         return "-".join(self.langs)
+
+    @property
+    def origin(self) -> str:
+        """Where it is from, in words that name no folder of the user's."""
+        if self.files:
+            return " and ".join(
+                PurePath(urlsplit(file.at).path if file.is_address else file.at).name for file in self.files
+            )
+        return f"OPUS {self.opus}" if self.opus else f"the message catalogues of {', '.join(self.gettext or ())}"
 
     @property
     def archive(self) -> File:

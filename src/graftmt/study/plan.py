@@ -25,6 +25,7 @@ class Plan:
         self._data = DataPlan(self.study)
         self._systems: dict[tuple[str, str, str], System] = {}
         self._parents: dict[str, Job] = {}
+        self._credits: dict[str, dict[str, list[str]]] = {}  # by child and parent
         try:
             for experiment in self.study.experiments:
                 self._add_experiment(experiment)
@@ -67,6 +68,9 @@ class Plan:
         if experiment.second_parent:
             parent += f"-then-{study.label(experiment.second_parent)}"
         parent = parent or Path(experiment.parent_model or "").name
+        corpora = (study.corpora[name] for name in (experiment.child, *experiment.all_parents))
+        credits = [f"{corpus.pair} is from {corpus.origin}. Terms: {corpus.terms}" for corpus in corpora]
+        self._credits.setdefault(study.label(experiment.child), {}).update({NO_PARENT: credits[:1], parent: credits})
 
         def add(parent: str, method: str, seed: int, output: Job, model: Job | None) -> None:
             key = {"child": study.label(experiment.child), "parent": parent, "method": method}
@@ -98,7 +102,9 @@ class Plan:
             yield self._table(name, table)
         for child in dict.fromkeys(system["child"] for system in systems if system["method"] not in FLOORS):
             own = [system for system in systems if system["child"] == child]
-            yield Job("best", child, {"systems": own}, target=f"{self.folder}/best/{child}")
+            yield Job(
+                "best", child, {"systems": own, "credits": self._credits[child]}, target=f"{self.folder}/best/{child}"
+            )
         for name, model in self._parents.items():
             yield Job("pretrained", name, {"folder": model}, target=f"{self.folder}/parents/{name}")
         arguments = {"table": self._table("main", tables["main"]), "systems": systems}

@@ -12,7 +12,7 @@ from graftmt.evaluation.settings import Table
 from graftmt.model.architecture import Architecture
 from graftmt.section import Section, parse
 from graftmt.study.corpora import NAME, Corpus
-from graftmt.study.recipes import Phase, Step, built_in
+from graftmt.study.recipes import Adjustable, Phase, Step, built_in
 from graftmt.text.subwords import Subwords
 from graftmt.text.words import Segmenter, TextRules
 from graftmt.training.settings import Training
@@ -61,6 +61,7 @@ class Experiment(Section):
     parent_model: str | None = Field(None, description="A finished model, used instead of training the parent.")
     methods: Names | None = Field(None, description="By default the study's.")
     seeds: PositiveInt | None = Field(None, description="By default the study's.")
+    set: dict[Adjustable, dict[str, Any]] = Field({}, description="Settings that differ for this experiment.")
 
     @property
     def all_parents(self) -> list[str]:

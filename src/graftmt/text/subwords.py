@@ -4,7 +4,8 @@ import hashlib
 import io
 import json
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -13,10 +14,11 @@ from typing import Literal, Self
 
 import numpy as np
 import sentencepiece
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from graftmt.errors import UserError
 from graftmt.section import Section
+from graftmt.text.characters import letter_weight
 from graftmt.text.languages import same_language
 from graftmt.text.normalize import normalize
 from graftmt.text.words import TextRules
@@ -29,7 +31,22 @@ class Subwords(Section):
     """How vocabularies are learnt."""
 
     size: PositiveInt = Field(8000, description="A ceiling: a small corpus gives fewer pieces.")
+    letters_per_piece: NonNegativeInt = Field(
+        150, description="Beyond the alphabet, at most one piece for so many letters of text. 0 lifts this limit."
+    )
     algorithm: Literal["bpe", "unigram"] = Field("bpe", description="SentencePiece's algorithm.")
+
+
+def supported(texts: Iterable[Sequence[str]], settings: Subwords) -> Subwords:
+    """Lower the size to what the text can support: pieces that occur once or twice cannot be learnt."""
+    if not settings.letters_per_piece:
+        return settings
+    counts = Counter[str]()
+    for lines in texts:
+        counts.update("".join(lines))
+    letters = sum(count * letter_weight(character) for character, count in counts.items())
+    size = 256 + 3 + len(counts) + letters // settings.letters_per_piece  # with bytes, specials and the word mark
+    return settings.model_copy(update={"size": min(size, settings.size)})
 
 
 def learn(texts: Sequence[tuple[Sequence[str], float]], settings: Subwords) -> bytes:

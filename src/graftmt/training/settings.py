@@ -15,7 +15,7 @@ class Training(Section):
     search: list[PositiveFloat] | None = Field(None, description="Peak rates to try instead; the best on dev is kept.")
     warmup: NonNegativeInt = Field(50, description="Steps to reach the peak.")
     decay: Literal["none", "inverse-sqrt"] = Field("none", description="What the rate does until the cool-down.")
-    cooldown: float = Field(0.3, ge=0, lt=1, description="The last share of the steps, in which the rate falls.")
+    cooldown: float = Field(0.5, ge=0, lt=1, description="The last share of the steps, in which the rate falls.")
     epochs: PositiveFloat = Field(100, description="The most passes over the oversampled text.")
     steps: PositiveInt | None = Field(None, description="The most steps.")
     patience: PositiveInt = Field(4, description="Validations without a gain that start the cool-down early.")

@@ -1,5 +1,7 @@
 """Handing tensors to the kernels."""
 
+from functools import lru_cache
+
 import numba
 import numpy as np
 import torch
@@ -20,9 +22,12 @@ def scratch(*shape: int) -> np.ndarray:
 
 def threads() -> int:
     """Give Numba as many threads as torch has, and return that number."""
-    wanted = torch.get_num_threads()
+    return _adopt(torch.get_num_threads())
+
+
+@lru_cache(maxsize=1)
+def _adopt(wanted: int) -> int:
     count = min(wanted, numba.config.NUMBA_NUM_THREADS)
     numba.set_num_threads(count)
-    if torch.get_num_threads() != wanted:  # as Numba starts, it widens the OpenMP pool that the two share
-        torch.set_num_threads(wanted)
+    torch.set_num_threads(wanted)  # as Numba starts, it widens the OpenMP pool that the two share
     return count

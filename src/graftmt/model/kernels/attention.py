@@ -7,6 +7,7 @@ They are kept for the backward pass.
 
 from typing import Any
 
+import numba
 import numpy as np
 import torch
 from numba import prange
@@ -130,16 +131,22 @@ def _backward(
             _multiply(scores[:, :count], q[queries, head], dk[keys, head])
 
 
+@numba.njit(cache=True)
+def _divide(offsets: ndarray, heads: int, parts: int) -> tuple[ndarray, int]:
+    """Where each thread's tasks start, so that all have equal work, and the longest sentence, rounded up."""
+    lengths = offsets[:, 1:] - offsets[:, :-1]
+    work = np.cumsum((lengths[0] + LANES) * (lengths[1] + 4))
+    bounds = np.searchsorted(work, np.arange(parts + 1) * work[-1] // parts, side="right")
+    return bounds * heads, (lengths.max() + LANES - 1) // LANES * LANES
+
+
 class Attention(torch.autograd.Function):
     """`offsets` is [2, sentences + 1]: where each sentence's queries start, and where its keys do."""
 
     @staticmethod
     def forward(ctx: Any, q: Tensor, k: Tensor, v: Tensor, offsets: ndarray, heads: int, causal: bool) -> Tensor:
         parts, size = threads(), q.shape[1] // heads
-        lengths = np.diff(offsets)
-        longest = (int(lengths.max()) + LANES - 1) // LANES * LANES
-        work = np.cumsum(np.repeat((lengths[0] + LANES) * (lengths[1] + 4), heads))
-        bounds = np.searchsorted(work, np.linspace(0, work[-1], parts + 1), side="right")
+        bounds, longest = _divide(offsets, heads, parts)
         rows, columns = scratch(parts, longest, size), scratch(parts, size, longest)
         kept, out = scratch(heads, len(k), longest), q.new_empty(q.shape)
         out[offsets[0, -1] :] = 0
