@@ -31,7 +31,7 @@ def test_chinese_is_scored_by_characters(lang):
     assert "tok:zh" in scorer.signatures["bleu_signature"]
 
 
-sentences = strategies.text("ab c好.", max_size=14)
+sentences = strategies.text("aB c好.,1-", max_size=14)
 
 
 @given(strategies.lists(strategies.tuples(sentences, sentences), min_size=1, max_size=5), strategies.booleans())
