@@ -11,22 +11,32 @@ corpora:
       weblate==2026.10.1: 27a779ceb05fec3665081df0d3f46f4b6ac0e3f499160a1c3cb145e8e35853d2
     terms: &terms The licences of those projects (BSD, GPL and AGPL), and credit to their translators.
     dev: 150
-  az-zh: {gettext: *wheels, terms: *terms, dev: 130, test: 250}
+  az-zh: {gettext: *wheels, terms: *terms, dev: 150, test: 250}
   es-en: {gettext: *wheels, terms: *terms, dev: 150}
   sq-en: {gettext: *wheels, terms: *terms, dev: 400, test: 800}
 
 experiments:
-  - {child: az-zh, parent: tr-zh}
+  - child: az-zh
+    parent: tr-zh
+    # A child of under 1,000 pairs is soon learnt by heart. Splitting its pieces shows what it shares with Turkish.
+    set:
+      training:
+        parent: {epochs: 6}
+        hybrid: {epochs: 2, split_rate: 0.25, learning_rate: 0.002, cooldown: 0.5}
+        child: {epochs: 10, split_rate: 0.25, learning_rate: 0.0015, validate_every: 50}
+        scratch: {epochs: 36}
   - {child: sq-en, parent: es-en}
 
 methods: [scratch, original-tl, htl, mean-pc, batl]
 
 subwords: {size: 3000}
-model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 2, feedforward: 384}
+model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feedforward: 384}
+decoding: {length_penalty: 1.5}
 training:
+  dropout: 0.1
   batch_tokens: 512
-  parent: {epochs: 15, batch_tokens: 1024, validate_every: 500, cooldown: 0.7}
-  hybrid: {epochs: 2.5, dropout: 0.1, batch_tokens: 768, validate_every: 250}
-  scratch: {epochs: 60, patience: 3}
-  child: {epochs: 30, steps: 600, learning_rate: 0.002, dropout: 0.15, patience: 3}
-  adapt: {steps: 200, learning_rate: 0.001}
+  parent: {epochs: 4, dropout: 0.05, batch_tokens: 768, validate_every: 250}
+  hybrid: {epochs: 4.5, split_rate: 0.1, cooldown: 0.7, batch_tokens: 768, validate_every: 500}
+  scratch: {epochs: 18, validate_every: 100}
+  child: {epochs: 5, learning_rate: 0.0013, warmup: 20, cooldown: 0.7, validate_every: 130}
+  adapt: {steps: 150, learning_rate: 0.001}

@@ -10,6 +10,7 @@ from graftmt.decoding.settings import Decoding
 from graftmt.errors import UserError
 from graftmt.model.export import export
 from graftmt.model.transformer import Transformer
+from graftmt.text.normalize import normalize
 from graftmt.text.words import TextRules
 from graftmt.transfer.grafting import graft
 
@@ -30,7 +31,7 @@ def test_the_cards_own_example_gives_our_translations(parent, tmp_path, kind, vo
     with contextlib.chdir(tmp_path / "out") as _, open("README.md") as card:  # noqa: PTH123
         exec(re.search(r"(?s)```python\n(.*)```", card.read())[1], names)
     ours = search_all(Transformer(model.shape, model.weights), model.source.encode(names["sentences"]), 0, Decoding())
-    assert names["translations"] == model.target.decode(ours)
+    assert normalize(names["translations"], "und") == model.target.decode(ours)
 
 
 def test_rules_that_a_format_cannot_hold_are_named(parent, tmp_path):

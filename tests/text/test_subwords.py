@@ -2,7 +2,7 @@ import pytest
 import toy
 
 from graftmt.errors import UserError
-from graftmt.text.subwords import Subwords, Vocabulary, learn
+from graftmt.text.subwords import Subwords, Vocabulary, learn, supported
 from graftmt.text.words import TextRules
 
 
@@ -45,3 +45,9 @@ def test_a_weight_acts_as_copies_would():
     )
     assert weighted.pieces == copied.pieces
     assert sum(map(len, weighted.encode(small))) < 0.9 * sum(map(len, plain.encode(small)))
+
+
+def test_a_small_text_lowers_the_size():
+    texts = [["ab ba"] * 300, ["好"] * 100]  # 1,500 letters, and 300 for the Chinese
+    assert supported(texts, Subwords(size=9000)).size == 259 + 4 + 12
+    assert supported(texts, Subwords(size=9000, letters_per_piece=0)).size == 9000

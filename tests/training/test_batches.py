@@ -5,6 +5,7 @@ import toy
 from hypothesis import given, strategies
 
 from graftmt.training.batches import Batches
+from graftmt.training.resplitting import Resplitter
 from graftmt.training.tokens import Sentences, encode_to_disk
 
 TEXT = Sentences.of(toy.random_ids(1100, 50, longest=30))
@@ -63,3 +64,13 @@ def test_tokens_are_mapped_from_disk(parent, tmp_path):
 def test_joined_pairs():
     joined = Sentences.of([[1, 0], [2, 3, 0]]).joined(Sentences.of([[4, 5, 0], [0]]))
     assert [joined.take(np.array([row]))[0].tolist() for row in (1, 0)] == [[2, 3, 0, 0], [1, 0, 4, 5, 0]]
+
+
+@given(strategies.integers(0, 99), strategies.floats(0.05, 0.95))
+def test_resplitting_keeps_the_text(seed, rate):
+    pieces = ["</s>", "<", "/s>", "▁", "a", "b", "ab", "▁ab", "▁abab", "ba"]
+    tokens, lengths = np.array([8, 9, 0, 4, 0, 7, 0] * 20), np.array([3, 2, 2] * 20)
+    new, new_lengths = Resplitter(pieces, rate)(tokens, lengths, np.random.default_rng(seed))
+    assert "".join(pieces[i] for i in new) == "".join(pieces[i] for i in tokens)
+    assert (np.flatnonzero(new == 0) + 1).tolist() == new_lengths.cumsum().tolist()
+    assert (new == 8).sum() == pytest.approx(20 * (1 - rate), abs=8)

@@ -47,7 +47,7 @@ def test_a_new_word_gets_the_row_of_its_translation(parent, rows, side, langs, k
         if f"▁{new}" not in parent.source.ids:
             expected = parent.table("source")[parent.source.encode([old])[0][:-1]].mean(0)
             np.testing.assert_allclose(child.table(side)[words.ids[f"▁{new}"]], expected, atol=1e-6)
-    assert report["aligned"]["share"] > 0.75
+    assert report["averaged"]["share"] > 0.75
     other = "target" if side == "source" else "source"
     np.testing.assert_equal(child.table(other), parent.table(other))
 
@@ -80,3 +80,12 @@ def test_an_extended_vocabulary_cuts_each_language_its_own_way(parent, tmp_path)
 def test_the_decoder_starts_from_the_encoder(parent):
     for name, array in mirror_encoder(parent.weights).items():
         assert array is parent.weights[name if ".cross." in name else name.replace("decoder", "encoder")]
+
+
+def test_a_new_piece_gets_the_mean_of_those_that_spell_it(parent):
+    first, second = (f"▁{word}" for word in toy.lexicon("es")[:2])
+    words = listed(**{first: 1, f"{first}ə{second}": 1, "▁ə": 1})
+    child, report = graft(parent, {"source": words}, "spelling", 0)
+    rows = parent.table("source")[[parent.source.ids[first], parent.source.ids[second]]]
+    np.testing.assert_allclose(child.table("source")[2:4], [rows[0], rows.mean(0)])
+    assert [report[origin]["pieces"] for origin in ("inherited", "averaged", "random")] == [3, 1, 1]

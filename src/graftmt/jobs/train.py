@@ -27,7 +27,12 @@ def run(
     start = replace(start, source=columns[0][-1].words, target=columns[1][-1].words)
     network, text = load_network(start, settings), load_text(columns, settings, workspace / "text")
     batches = Batches(text.sides, text.corpora, settings.batch_tokens, seed, network.device, weights)
-    trainer = Trainer(Translation(network, batches, settings), settings, seed, workspace / "checkpoint.safetensors")
+    trainer = Trainer(
+        Translation(network, batches, settings, start.source.pieces),
+        settings,
+        seed,
+        workspace / "checkpoint.safetensors",
+    )
     sources, targets = read_columns(*pair_files(corpora[-1], "dev"))
     validation = Validation(network, start, sources, targets, settings)
     # Fine-tuning that only harms must leave the model as it was.

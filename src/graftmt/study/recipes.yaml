@@ -41,7 +41,7 @@ htl-nonshared:
 # Algorithm 1
 htl:
   - use: parent
-  - graft: {text: [last_parent, child]}
+  - graft: {text: [last_parent, child], rows: spelling}
   - train: {corpora: [last_parent, child], phase: hybrid}
   - train: {corpora: [child], phase: child}
 

@@ -44,9 +44,9 @@ class Batches:
         """The step's tokens and sentence lengths, for each side."""
         return [side.take(self.rows(step)) for side in self._sides]
 
-    def packed(self, step: int, coarse: bool = False) -> list[Packed]:
+    def packed(self, step: int) -> list[Packed]:
         """The step's batch, one `Packed` for each side. Its copy to a GPU overlaps the step before."""
-        return [pack(tokens, lengths, self._device, coarse) for tokens, lengths in self.arrays(step)]
+        return [pack(tokens, lengths, self._device) for tokens, lengths in self.arrays(step)]
 
     def _plan_epoch(self, random: np.random.Generator) -> list[ndarray]:
         # Resizing repeats the corpus, so each sentence appears equally often, give or take one.

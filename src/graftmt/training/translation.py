@@ -1,22 +1,32 @@
 """The translation objective: label-smoothed cross-entropy (HTL eq. 13, BATL eq. 3)."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from graftmt.model.packing import pack
 from graftmt.model.transformer import Transformer
 from graftmt.training.batches import Batches
+from graftmt.training.resplitting import Resplitter
 from graftmt.training.settings import Training
 
 
 class Translation:
-    def __init__(self, network: Transformer, batches: Batches, settings: Training) -> None:
+    def __init__(self, network: Transformer, batches: Batches, settings: Training, pieces: Sequence[str] = ()) -> None:
+        """`pieces` are the source's, which `split_rate` needs."""
         self.module: nn.Module = network
         self.precision, self.steps_per_epoch = network.precision, batches.per_epoch
-        self._batches, self._settings = batches, settings
+        self._batches, self._settings, self._device = batches, settings, network.device
+        self._resplit = Resplitter(pieces, settings.split_rate) if settings.split_rate else None
         self._loss = (
             torch.compile(network.loss, dynamic=True, mode="reduce-overhead") if settings.compile else network.loss
         )
 
     def loss(self, step: int) -> Tensor:
-        source, target = self._batches.packed(step, coarse=self._settings.compile)
+        sides = self._batches.arrays(step)
+        if self._resplit:
+            sides[0] = self._resplit(*sides[0], np.random.default_rng(torch.initial_seed()))
+        source, target = (pack(*side, self._device, coarse=self._settings.compile) for side in sides)
         return self._loss(source, target, self._settings.label_smoothing)

@@ -9,20 +9,25 @@ from numpy import ndarray
 
 from graftmt.model.architecture import Architecture, Weights, random_layers, random_rows
 from graftmt.model.folder import SIDES, Model
+from graftmt.text.languages import same_language
 from graftmt.text.subwords import END, UNKNOWN, Side, Vocabulary
 from graftmt.transfer.stems import similar_pieces
 
-Rows = Literal["random", "rank", "equal", "stem", "top1-pc", "mean-pc"]
-ORIGINS = ("random", "inherited", "aligned")
+Rows = Literal["random", "rank", "equal", "spelling", "stem", "top1-pc", "mean-pc"]
+ORIGINS = ("random", "inherited", "averaged")
 Report = dict[str, dict[str, float]]
+
+
+def _frequency_bias(words: Vocabulary) -> ndarray:
+    """Starting from the pieces' frequencies spares the first steps from learning them."""
+    bias = np.log(np.array(words.counts, np.float32) + 1)
+    return bias - bias.mean()
 
 
 def fresh_model(shape: Architecture, source: Vocabulary, target: Vocabulary, seed: int) -> Model:
     """An untrained model whose two sides share one table."""
     random = np.random.default_rng(seed)
-    # Starting from the pieces' frequencies spares the first steps from learning them.
-    prior = np.log(np.array(target.counts, np.float32) + 1)
-    tables = {"target_embedding": random_rows(len(target), shape.width, random), "output_bias": prior - prior.mean()}
+    tables = {"target_embedding": random_rows(len(target), shape.width, random), "output_bias": _frequency_bias(target)}
     return Model(shape, random_layers(shape, random) | tables, source, target)
 
 
@@ -48,6 +53,16 @@ def inherit(old: Vocabulary, new: Vocabulary, rows: Rows) -> ndarray:
     return taken
 
 
+def spell(piece: str, old: Vocabulary) -> list[int]:
+    """The parent's pieces that spell a new one, longest first from the left, passing over letters that it lacks."""
+    parts, start = [], 0
+    while start < len(piece):
+        stop = next((stop for stop in range(len(piece), start, -1) if piece[start:stop] in old.ids), start + 1)
+        parts += [old.ids[part]] if (part := piece[start:stop]) in old.ids and part != "▁" else []
+        start = stop
+    return parts
+
+
 def graft(
     parent: Model, new: Mapping[Side, Vocabulary], rows: Rows, seed: int, pairs: Sequence[Sequence[str]] = ()
 ) -> tuple[Model, Report]:
@@ -61,16 +76,21 @@ def graft(
     table = np.random.default_rng(seed).standard_normal((len(words), parent.shape.width), np.float32)
     table *= old_table.std()
     origins = np.zeros(len(words), int)
+    means = {}
     if rows in ("top1-pc", "mean-pc"):
-        for piece, row in _aligned_rows(parent, side, words, pairs, rows == "top1-pc").items():
-            table[piece], origins[piece] = row, ORIGINS.index("aligned")
+        means = _aligned_rows(parent, side, words, pairs, rows == "top1-pc")
+    elif rows == "spelling":
+        spelt = (spell(piece, parent.vocabulary(side)) for piece in words.pieces)
+        means = {index: old_table[parts].mean(0) for index, parts in enumerate(spelt) if parts}
+    for piece, row in means.items():
+        table[piece], origins[piece] = row, ORIGINS.index("averaged")
     weights = parent.weights | {"source_embedding": parent.table("source")}
     for origin in (name for name in SIDES if name in new):  # in a shared table, the target's row wins
         taken = inherit(parent.vocabulary(origin), new[origin], rows)
         table[taken >= 0], origins[taken >= 0] = parent.table(origin)[taken[taken >= 0]], ORIGINS.index("inherited")
         if origin == "target":
-            bias = parent.weights["output_bias"]
-            weights["output_bias"] = np.where(taken >= 0, bias[taken], np.median(bias))
+            kept = (taken >= 0) & same_language(words.lang, parent.target.lang)
+            weights["output_bias"] = np.where(kept, parent.weights["output_bias"][taken], _frequency_bias(words))
     weights[f"{side}_embedding"] = table
     if len(new) == 2:
         del weights["source_embedding"]
