@@ -11,9 +11,9 @@ corpora:
       weblate==2026.10.1: 27a779ceb05fec3665081df0d3f46f4b6ac0e3f499160a1c3cb145e8e35853d2
     terms: &terms The licences of those projects (BSD, GPL and AGPL), and credit to their translators.
     dev: 150
-  az-zh: {gettext: *wheels, terms: *terms, dev: 150, test: 250}
+  az-zh: {gettext: *wheels, terms: *terms, dev: 100, test: 350}
   es-en: {gettext: *wheels, terms: *terms, dev: 150}
-  sq-en: {gettext: *wheels, terms: *terms, dev: 400, test: 800}
+  sq-en: {gettext: *wheels, terms: *terms, dev: 400, test: 1000}
 
 experiments:
   - child: az-zh
@@ -21,10 +21,9 @@ experiments:
     # A child of under 1,000 pairs is soon learnt by heart. Splitting its pieces shows what it shares with Turkish.
     set:
       training:
-        parent: {epochs: 6}
-        hybrid: {epochs: 2, split_rate: 0.25, learning_rate: 0.002, cooldown: 0.5}
+        hybrid: {epochs: 2.5, split_rate: 0.3, learning_rate: 0.002, cooldown: 0.5}
         child: {epochs: 10, split_rate: 0.25, learning_rate: 0.0015, validate_every: 50}
-        scratch: {epochs: 36}
+        scratch: {epochs: 45}
   - {child: sq-en, parent: es-en}
 
 methods: [scratch, original-tl, htl, mean-pc, batl]
@@ -35,8 +34,8 @@ decoding: {length_penalty: 1.5}
 training:
   dropout: 0.1
   batch_tokens: 512
-  parent: {epochs: 4, dropout: 0.05, batch_tokens: 768, validate_every: 250}
-  hybrid: {epochs: 4.5, split_rate: 0.1, cooldown: 0.7, batch_tokens: 768, validate_every: 500}
-  scratch: {epochs: 18, validate_every: 100}
+  parent: {epochs: 6, dropout: 0.05, batch_tokens: 768, validate_every: 250}
+  hybrid: {epochs: 5, split_rate: 0.1, cooldown: 0.7, batch_tokens: 768, validate_every: 500}
+  scratch: {epochs: 20, validate_every: 100}
   child: {epochs: 5, learning_rate: 0.0013, warmup: 20, cooldown: 0.7, validate_every: 130}
   adapt: {steps: 150, learning_rate: 0.001}

@@ -27,4 +27,4 @@ methods: [scratch]
 
 subwords: {size: 4000}
 model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feedforward: 384}
-training: {steps: 20}
+training: {steps: 1100, warmup: 40, dropout: 0, cooldown: 0.4, validate_every: 2000}

@@ -6,3 +6,5 @@ rerun-incomplete: true
 nolock: true
 # The default scheduler solves an integer program before each job, which takes longer than many jobs.
 scheduler: greedy
+# A job's identity decides what is rerun. An edited rule or a new environment must not retrain anything.
+rerun-triggers: [mtime, params, input]

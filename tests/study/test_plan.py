@@ -125,6 +125,13 @@ def test_a_local_corpus_is_known_by_its_content(tmp_path):
     assert first.lineage == resaved.lineage
 
 
+def test_a_model_named_in_a_recipe_guards_the_split_too(parent_folder):
+    recipe = [{"pretrained": str(parent_folder)}, {"train": {"corpora": ["child"], "phase": "child"}}]
+    planned = plan(methods=["mine"], recipes={"mine": recipe})
+    (held_out,) = paths(planned, "hold_out", "sq-en")
+    assert planned.jobs[held_out].arguments["models"] == chain(planned, "mine")[:1]
+
+
 def test_a_table_needs_only_its_own_systems():
     table = plan(tables={"t": {"methods": ["mean-pc"]}}).job("results/t/tables/t").arguments
     assert [system["method"] for system in table["shown"] + table["baselines"]] == ["mean-pc", "scratch"]

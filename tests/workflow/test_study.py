@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -80,10 +81,21 @@ def test_a_second_run_does_nothing_even_if_files_were_touched(done):
     for path in (*done.glob("my *"), *done.glob("results/store/download/*/*")):
         path.touch()
     assert "Nothing to be done" in run(done, STUDY)
+    for side in "01":
+        shutil.copy(done / f"my {{own}} $text.{side}", done / f"moved.{side}")
+    moved = {"sq-en": STUDY["corpora"]["sq-en"] | {"files": ["moved.0", "moved.1"]}}
+    incidental = {"corpora": STUDY["corpora"] | moved, "training": STUDY["training"] | {"checkpoint_seconds": 5}}
+    assert planned(done, STUDY | incidental) == {"best": 1}  # its card names the files
+
+
+def test_the_report_stands_alone(done):
+    page = (done / "results/toy/report.html").read_text()
+    assert all(part in page for part in ("won on dev", "<svg", "0 of the 60 test pairs", "Left for training"))
+    assert not re.search(r'(src|href)="[^#]', page)
 
 
 def test_a_new_beam_or_method_trains_only_what_is_new(done):
-    results = {"scores": 1, "table": 1, "best": 1, "summary": 1}
+    results = {"scores": 1, "table": 1, "best": 1, "summary": 1, "report_page": 1}
     assert planned(done, STUDY | {"decoding": {"beam": 2}}) == {"translate": 5, "score": 5} | results
     recipe = [{"set": {"adaptation": {"objectives": ["mlm"]}}}, {"use": "batl"}]
     added = STUDY | {"methods": [*STUDY["methods"], "no-gan"], "recipes": {"no-gan": recipe}}
@@ -93,6 +105,7 @@ def test_a_new_beam_or_method_trains_only_what_is_new(done):
 def test_a_table_builds_only_what_it_needs(done):
     other = STUDY | {"seed": 2, "tables": {"small": {"methods": ["scratch"]}}}
     assert planned(done, other, "results/toy/tables/small.tex")["train"] == 1
+    assert "did you mean 'results/toy/tables/main'" in run(done, STUDY, "results/toy/tables/mian.md", fails=True)
 
 
 def test_a_later_child_uses_the_finished_parent(done, tmp_path):

@@ -1,6 +1,8 @@
 # The plan says what each job reads and with which settings. Rules only give jobs their logs and resources.
 import shlex
 import sys
+from collections import UserString
+from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
@@ -8,11 +10,18 @@ from graftmt.errors import UserError
 from graftmt.study.jobs import STORE
 from graftmt.study.plan import Plan
 
-try:
+
+@contextmanager
+def plain_errors():
+    try:
+        yield
+    except UserError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)
+
+
+with plain_errors():
     PLAN = Plan(config, Path((workflow.overwrite_configfiles or workflow.configfiles)[0]))
-except UserError as error:
-    print(f"error: {error}", file=sys.stderr)
-    sys.exit(1)
 
 RESULTS = PLAN.folder
 LOGS = f"{STORE}/logs"
@@ -20,7 +29,7 @@ LOCK = FileLock(f"{STORE}/run.lock")
 PYTHON = sys.executable
 MIRROR = shlex.quote(PLAN.study.mirror or "")
 TRAINING_THREADS = PLAN.threads(workflow.resource_settings.cores or 1)
-RUN = "{PYTHON:q} -m graftmt.jobs {log:q} {MIRROR} <<< {params.task:q}"
+RUN = "{PYTHON:q} -P -m graftmt.jobs {log:q} {MIRROR} <<< {params.task:q}"
 
 
 wildcard_constraints:
@@ -31,26 +40,35 @@ def stored(rule):
     return f"{STORE}/{rule}/{{name}}"
 
 
-def inputs_of(pattern):
-    """A stored folder is named by its identity, so its age says nothing and must not cause a rerun."""
+def job_of(pattern, wildcards):
+    with plain_errors():
+        return PLAN.job(pattern.format(**wildcards))
 
+
+# A stored folder is named by its identity, so once it exists nothing may cause a rerun: neither the age
+# of its inputs, nor its task, which also holds incidentals such as the place of a local file.
+def inputs_of(pattern):
     def inputs(wildcards):
-        job = PLAN.job(pattern.format(**wildcards))
-        return [ancient(each.path) if not each.target else each.file for each in job.inputs]
+        job = job_of(pattern, wildcards)
+        return [each.file if job.target else ancient(each.file) for each in job.inputs]
 
     return inputs
 
 
 def task_of(pattern):
-    return lambda wildcards: PLAN.job(pattern.format(**wildcards)).task()
+    def task(wildcards):
+        job = job_of(pattern, wildcards)
+        return job.task() if job.target else UserString(job.task())  # Snakemake compares only built-in types
+
+    return task
 
 
 def lock_store():
-    try:
-        LOCK.acquire(blocking=False)
-    except Timeout:
-        print("error: another run is using results/ here. Wait for it, or use another folder.", file=sys.stderr)
-        sys.exit(1)
+    with plain_errors():
+        try:
+            LOCK.acquire(blocking=False)
+        except Timeout:
+            raise UserError("another run is using results/ here. Wait for it, or use another folder")
 
 
 def show_summary():

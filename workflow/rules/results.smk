@@ -9,6 +9,7 @@ localrules:
     best,
     parent,
     summary,
+    report_page,
 
 
 rule translate:
@@ -140,5 +141,19 @@ rule plot:
         f"{RESULTS}/logs/plot-{{name}}.log",
     params:
         task=task_of(f"{RESULTS}/tables/{{name}}.png"),
+    shell:
+        RUN
+
+
+rule report_page:
+    """Write the report."""
+    input:
+        inputs_of(f"{RESULTS}/report.html"),
+    output:
+        f"{RESULTS}/report.html",
+    log:
+        f"{RESULTS}/logs/report.log",
+    params:
+        task=task_of(f"{RESULTS}/report.html"),
     shell:
         RUN

@@ -10,7 +10,8 @@ import polib
 
 from graftmt.text.languages import language, same_language
 
-MAX_MARKUP = 0.5  # share of a message's characters
+# The share of a message's characters. At a half, copying the Albanian source still scored over 11 BLEU.
+MAX_MARKUP = 0.25
 _CATALOGUE = re.compile(r"(?P<root>.*/)(?P<locale>[^/@]+)/LC_MESSAGES/(?P<domain>[^/]+)\.mo")
 _MARKUP = re.compile(r"%\(\w+\)[\d.]*[a-z]|%[\d.]*[sdfr]|\$?\{[^{}]*\}+|</?\w[^<>]*>|&#?\w+;|https?://\S+|`[^`]*`")
 _KEY = re.compile(r"[\w.-]*[a-z][_.][a-z][\w.-]*")  # Plone's `label_title`: an id that is not English text

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from graftmt.corpus.reading import read_lines
 from graftmt.evaluation.layout import Grid
-from graftmt.evaluation.results import NO_PARENT, System
+from graftmt.evaluation.results import System
 from graftmt.evaluation.settings import Table
 
 
@@ -15,8 +15,7 @@ def example_table(settings: Table, shown: Sequence[System]) -> Grid:
         own = [system for system in shown if system.child == child]
         files = {name.title(): own[0].runs[0].figures[f"{name}s"] for name in ("source", "reference")}
         for system in own:
-            label = system.method if system.parent == NO_PARENT else f"{system.method} ({system.parent})"
-            files[label] = system.runs[0].figures["translations"]
+            files[system.label] = system.runs[0].figures["translations"]
         texts = {label: list(read_lines(Path(file))) for label, file in files.items()}
         by_length = sorted(range(len(texts["Source"])), key=lambda index: len(texts["Source"][index]))
         for index in by_length[len(by_length) // 3 :][: settings.examples]:

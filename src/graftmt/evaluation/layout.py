@@ -19,13 +19,14 @@ class Grid:
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
 
-    def _alignments(self) -> list[str]:
+    @property
+    def alignments(self) -> list[str]:
         numeric = (all(_NUMBER.fullmatch(row[i]) for row in self.rows) for i in range(len(self.header)))
         return ["right" if flag else "left" for flag in numeric]
 
     def markdown(self) -> str:
         header, *rows = ([markdown_text(cell) for cell in row] for row in (self.header, *self.rows))
-        table = tabulate(rows, header, "pipe", colalign=self._alignments() if rows else None, disable_numparse=True)
+        table = tabulate(rows, header, "pipe", colalign=self.alignments if rows else None, disable_numparse=True)
         notes = "".join(f"- {markdown_text(note)}\n" for note in self.notes)
         return "\n".join(filter(None, (f"{markdown_text(self.caption)}\n", f"{table}\n", notes)))
 
@@ -35,7 +36,7 @@ class Grid:
     def latex(self) -> str:
         """A table for the booktabs package."""
         header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in (self.header, *self.rows))
-        columns = "".join(side[0] for side in self._alignments())
+        columns = "".join(side[0] for side in self.alignments)
         body = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
         caption = rf"\caption{{{latex_text(' '.join((self.caption, *self.notes)))}}}"
         return "\n".join([r"\begin{table}", r"\centering", *body, r"\end{tabular}", caption, r"\end{table}", ""])

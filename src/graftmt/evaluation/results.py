@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from graftmt.model.folder import read_card
 from graftmt.section import Section
 
 NO_PARENT = "none"
@@ -35,6 +36,15 @@ class System(Section):
     @cached_property
     def statistics(self) -> np.ndarray:
         return np.stack([np.load(run.score / "statistics.npy") for run in self.runs])
+
+    @property
+    def label(self) -> str:
+        return self.method if self.parent == NO_PARENT else f"{self.method} ({self.parent})"
+
+    @cached_property
+    def history(self) -> list[dict[str, Any]]:
+        """The stages of its first seed."""
+        return read_card(self.runs[0].model)["history"] if self.runs[0].model else []
 
     def mean(self, figure: str) -> float:
         return float(np.mean([run.figures[figure] for run in self.runs]))

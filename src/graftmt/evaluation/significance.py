@@ -46,6 +46,13 @@ def randomization_test(baseline: ndarray, systems: Sequence[ndarray], trials: in
     return ((extreme + 1) / (trials + 1)).tolist()
 
 
+def compare_systems(system: ndarray, baseline: ndarray) -> tuple[float, float]:
+    """The p-value, and the system's lead. With unequal numbers of seeds, each seed meets each of the other's."""
+    if len(system) != len(baseline):
+        system, baseline = np.repeat(system, len(baseline), 0), np.tile(baseline, (len(system), 1, 1))
+    return randomization_test(baseline, [system])[0], mean_bleu(system) - mean_bleu(baseline)
+
+
 def confidence_interval(system: ndarray, resamples: int = RESAMPLES) -> tuple[float, float]:
     """The 95% percentile interval of BLEU, from resampling the test sentences."""
     sentences, random, scores = system.shape[1], np.random.default_rng(_SEED), []

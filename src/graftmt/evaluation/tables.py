@@ -7,7 +7,7 @@ import numpy as np
 from graftmt.evaluation.layout import Grid
 from graftmt.evaluation.results import FLOORS, System, counterpart
 from graftmt.evaluation.settings import Mark, Table
-from graftmt.evaluation.significance import TRIALS, confidence_interval, holm, mean_bleu, randomization_test
+from graftmt.evaluation.significance import TRIALS, compare_systems, confidence_interval, holm
 
 
 def compare(
@@ -18,10 +18,8 @@ def compare(
     for row, system in enumerate(shown):
         baseline = counterpart(system, method, systems)
         if baseline and system.method not in (method, *FLOORS):
-            ours, theirs = system.statistics, baseline.statistics
-            if len(ours) != len(theirs):  # each seed of one meets each seed of the other
-                ours, theirs = np.repeat(ours, len(theirs), 0), np.tile(theirs, (len(ours), 1, 1))
-            (p_values[row],), ahead[row] = randomization_test(theirs, [ours]), mean_bleu(ours) > mean_bleu(theirs)
+            p_values[row], lead = compare_systems(system.statistics, baseline.statistics)
+            ahead[row] = lead > 0
     adjusted = holm(list(p_values.values())) if correct else p_values.values()
     return {row: (p, ahead[row]) for row, p in zip(p_values, adjusted, strict=True)}
 

@@ -1,4 +1,4 @@
-"""`python -m graftmt.jobs LOG` runs the task that it reads, as JSON, from standard input.
+"""`python -m graftmt.jobs LOG [MIRROR]` runs the task that it reads, as JSON, from standard input.
 
 Progress goes to the log and to the terminal. A folder appears whole or not at all, and what a job
 needs in order to resume lies outside it, where Snakemake does not delete it.
@@ -21,7 +21,7 @@ from pydantic import validate_call
 from graftmt.errors import UserError
 
 UNFINISHED = Path("results/store/unfinished")
-_FILE_RULES = ("scores", "table", "corpus_table", "plot", "summary")
+_FILE_RULES = ("scores", "table", "corpus_table", "plot", "report", "summary")
 log = logging.getLogger("graftmt")
 
 

@@ -19,4 +19,4 @@ def run(output: Path, table: Path, systems: list[System]) -> None:
             f"{child}: {system.method} won on dev, with {won.figures['dev_bleu']:.1f} BLEU. To translate with it:",
             f"  {command} translate {output.parent / 'best' / child} < input.txt",
         ]
-    output.write_text("\n".join([*lines, ""]), "utf-8")
+    output.write_text("\n".join([*lines, f"The full report is {output.with_name('report.html')}", ""]), "utf-8")

@@ -8,13 +8,13 @@ from graftmt.errors import UserError
 from graftmt.study.corpora import File
 from graftmt.study.jobs import Job, LocalFiles
 from graftmt.study.origins import file_origin, model_origin, wheel_origin
-from graftmt.study.recipes import Role
+from graftmt.study.recipes import Role, unfold
 from graftmt.study.settings import Experiment, Study
 from graftmt.text.languages import same_language
 
 
 class DataPlan:
-    """Which text must stay clear of which test set depends on the experiments, and never on their methods."""
+    """Which text must stay clear of which test set depends on the experiments, so adding a method moves no split."""
 
     def __init__(self, study: Study) -> None:
         self._study = study
@@ -35,10 +35,12 @@ class DataPlan:
         return Job("clean", corpus.pair, arguments)
 
     def held_out(self, child: str) -> Job:
-        """A child's dev and test sets, chosen outside the text of any finished parent."""
+        """A child's dev and test sets, chosen outside the text of any finished model that it starts from."""
         corpus, study = self._study.corpora[child], self._study
         experiments = [experiment for experiment in study.experiments if experiment.child == child]
-        finished = sorted(set(filter(None, map(study.parent_model, experiments))))
+        methods = {name for each in experiments for name in (study.methods if each.methods is None else each.methods)}
+        named = [step.pretrained for method in methods for step in unfold(method, study.all_recipes)]
+        finished = sorted(set(filter(None, [*named, *map(study.parent_model, experiments)])))
         models = [self.pretrained(location) for location in finished]
         langs = [study.corpora[name].langs for experiment in experiments for name in experiment.parent]
         targets = [target for _, target in (*langs, *(pair for _, pair in models))]

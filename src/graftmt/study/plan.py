@@ -32,8 +32,7 @@ class Plan:
             self.results = list(self._results())
         except UserError as error:
             raise UserError(f"{origin.name}: {error}") from None
-        self.jobs: dict[str, Job] = {}
-        self._collect(self.results)
+        self.jobs = _closure(self.results, {})
 
     @property
     def systems(self) -> list[System]:
@@ -41,7 +40,8 @@ class Plan:
         return sorted(self._systems.values(), key=lambda system: children.index(system["child"]))
 
     def targets(self) -> list[str]:
-        return [job.file for job in self.results]
+        """The results, and each score, so that a missing one is noticed whatever Snakemake remembers."""
+        return [job.file for job in (*self.results, *(job for job in self.jobs.values() if job.rule == "score"))]
 
     def downloads(self) -> list[str]:
         return [path for path, job in self.jobs.items() if job.rule == "download"]
@@ -55,11 +55,12 @@ class Plan:
         """Small models use one core each better than two together, so the children share the machine."""
         return self.study.threads or max(1, cores // len({each.child for each in self.study.experiments}))
 
-    def _collect(self, jobs: Iterable[Job]) -> None:
-        for job in jobs:
-            if job.path not in self.jobs:
-                self.jobs[job.path] = job
-                self._collect(job.inputs)
+    def _texts(self) -> dict[str, Job]:
+        """The training text of each parent and child."""
+        study = self.study
+        texts = {name: self._data.as_parent(name) for each in study.experiments for name in each.all_parents}
+        texts |= {each.child: self._data.as_child(each.child) for each in study.experiments}
+        return {study.label(name): text for name, text in texts.items()}
 
     def _add_experiment(self, experiment: Experiment) -> None:
         study, data = self.study, self._data
@@ -96,7 +97,8 @@ class Plan:
 
     def _results(self) -> Iterator[Job]:
         systems = self.systems
-        yield Job("scores", "scores", {"systems": systems}, target=f"{self.folder}/scores.tsv")
+        yield (scores := Job("scores", "scores", {"systems": systems}, target=f"{self.folder}/scores.tsv"))
+        needed = _closure([scores], {})
         tables = {"main": Table()} | self.study.tables
         for name, table in tables.items():
             yield self._table(name, table)
@@ -107,23 +109,33 @@ class Plan:
             )
         for name, model in self._parents.items():
             yield Job("pretrained", name, {"folder": model}, target=f"{self.folder}/parents/{name}")
+        corpora = {label: text for label, text in self._texts().items() if text.path in needed}
+        contents = {"name": self.study.name, "systems": systems, "corpora": corpora}
+        yield Job("report", "report", contents, target=f"{self.folder}/report.html")
         arguments = {"table": self._table("main", tables["main"]), "systems": systems}
         yield Job("summary", "summary", arguments, target=f"{self.folder}/summary.txt")
 
     def _table(self, name: str, table: Table) -> Job:
         if table.kind != "corpora":
             return plan_table(name, table, self.systems, f"{self.folder}/tables")
-        study, segmenter = self.study, self.study.word_bleu or "rjieba"
-        texts = {name: self._data.as_parent(name) for each in study.experiments for name in each.all_parents}
-        texts |= {each.child: self._data.as_child(each.child) for each in study.experiments}
+        segmenter = self.study.word_bleu or "rjieba"
         corpora = {
-            study.label(corpus): Job(
+            label: Job(
                 "sizes", text.label, {"corpus": text, "held_out": text.arguments["held_out"], "segmenter": segmenter}
             )
-            for corpus, text in texts.items()
+            for label, text in self._texts().items()
         }
         arguments = {"caption": table.caption, "corpora": corpora, "segmenter": segmenter}
         return Job("corpus_table", name, arguments, target=f"{self.folder}/tables/{name}")
+
+
+def _closure(jobs: Iterable[Job], found: dict[str, Job]) -> dict[str, Job]:
+    """These jobs and all that they need, by path."""
+    for job in jobs:
+        if job.path not in found:
+            found[job.path] = job
+            _closure(job.inputs, found)
+    return found
 
 
 def _with_base(config: dict[str, Any], origin: Path, inside: tuple[Path, ...] = ()) -> dict[str, Any]:
