@@ -73,5 +73,5 @@ def lock_store():
 
 def show_summary():
     summary = Path(RESULTS, "summary.txt")
-    if summary.exists() and not workflow.dag_settings.targets - {"all"}:
+    if summary.exists() and set(workflow.dag_settings.targets) <= {"all"}:
         print(f"\n{summary.read_text('utf-8')}")
