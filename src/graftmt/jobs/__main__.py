@@ -1,6 +1,6 @@
 """`python -m graftmt.jobs LOG [MIRROR]` runs the task that it reads, as JSON, from standard input.
 
-Progress goes to the log and to the terminal. A folder appears whole or not at all, and what a job
+Progress goes to the log and to the terminal. An output appears whole or not at all, and what a job
 needs in order to resume lies outside it, where Snakemake does not delete it.
 """
 
@@ -29,9 +29,6 @@ def run_task(task: dict[str, Any]) -> None:
     run = importlib.import_module(f"graftmt.jobs.{task['rule']}").run
     output = Path(task["output"])
     output.parent.mkdir(parents=True, exist_ok=True)
-    if task["rule"] in _FILE_RULES:
-        validate_call(run)(output, **task["arguments"])
-        return
     workspace = UNFINISHED / "-".join(output.parts[1:]).removeprefix("store-")
     lock, partial = workspace.with_name(f"{workspace.name}.lock"), workspace / "output"
     with FileLock(lock):  # a job that outlived a killed Snakemake may still be at this work
@@ -40,8 +37,10 @@ def run_task(task: dict[str, Any]) -> None:
             partial.mkdir(parents=True)
             extras = {"seed": task["seed"], "workspace": workspace}
             wanted = {name: value for name, value in extras.items() if name in inspect.signature(run).parameters}
-            validate_call(run)(partial, **task["arguments"], **wanted)
-            shutil.move(partial, output)
+            files = task["rule"] in _FILE_RULES
+            validate_call(run)(partial / output.name if files else partial, **task["arguments"], **wanted)
+            for made in sorted(partial.iterdir(), reverse=True) if files else [partial]:
+                shutil.move(made, output.with_name(made.name) if files else output)
         shutil.rmtree(workspace, ignore_errors=True)
         lock.unlink(missing_ok=True)
 
