@@ -18,15 +18,19 @@ corpora:
 experiments:
   - child: az-zh
     parent: tr-zh
+    methods: [scratch, htl]
     # A child of under 1,000 pairs is soon learnt by heart. Splitting its pieces shows what it shares with Turkish.
     set:
       training:
+        scratch: {epochs: 45}
         hybrid: {epochs: 2.5, split_rate: 0.3, learning_rate: 0.002, cooldown: 0.5}
         child: {epochs: 10, split_rate: 0.25, learning_rate: 0.0015, validate_every: 50}
-        scratch: {epochs: 45}
-  - {child: sq-en, parent: es-en}
+  - {child: sq-en, parent: es-en, methods: [scratch, htl]}
+  # Without a hybrid stage, the child's own training must be longer.
+  - {child: az-zh, parent: tr-zh, set: {training: {child: {epochs: 20, learning_rate: 0.002}}}}
+  - {child: sq-en, parent: es-en, set: {training: {child: {epochs: 9, learning_rate: 0.002, validate_every: 330}}}}
 
-methods: [scratch, original-tl, htl, mean-pc, batl]
+methods: [original-tl, mean-pc, batl]
 
 subwords: {size: 3000}
 model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feedforward: 384}

@@ -66,7 +66,7 @@ def test_a_faulty_study_fails_before_any_job(changes, message):
 def test_the_chains():
     labels = {method: [f"{job.rule} {job.label}" for job in chain(plan(), method)] for method in ("htl", "batl")}
     parent = ["graft new-es-en", "train parent-es-en"]
-    assert labels["htl"] == [*parent, "graft equal-sq-en", "train hybrid-sq-en", "train child-sq-en"]
+    assert labels["htl"] == [*parent, "graft spelling-sq-en", "train hybrid-sq-en", "train child-sq-en"]
     assert labels["batl"] == [*parent, "graft mean-pc-sq-en", "adapt source-sq-en", "train child-sq-en"]
     reverse = plan(experiments=[{"child": "en-sq", "parent": "en-es"}])
     assert chain(reverse, "batl")[-2].arguments["side"] == "target"

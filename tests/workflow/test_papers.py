@@ -49,7 +49,7 @@ def shrunk(name, folder, **changes):
             corpora[key][split] = [file.name for file in files] if given else 4
         if corpus.model:
             write_opus_mt(folder / f"mirror/huggingface.co/{corpus.model}/resolve/main", *corpus.langs, layers=6)
-    study = {"base": str(STUDIES / f"{name}.yaml"), "corpora": corpora, "mirror": "mirror", "subwords": {"size": 340}}
+    study = {"base": str(STUDIES / f"{name}.yaml"), "corpora": corpora, "mirror": "mirror", "subwords": {"size": 400}}
     study |= {"model": {"encoder_layers": 1, "decoder_layers": 1, "width": 32, "heads": 2, "feedforward": 32}}
     study |= {"decoding": {"beam": 1}, "adaptation": {"turn": 1}, "training": dict.fromkeys(PHASE_DEFAULTS, BRIEF)}
     return copy.deepcopy(study | changes)

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable, Sequence
+from itertools import chain, groupby
 from pathlib import Path
 
 import ctranslate2
@@ -54,19 +55,20 @@ def ctranslate2_engine(model: Model, settings: Decoding, compute_type: str = "in
     def run(sources: Sequence[Sequence[int]]) -> list[list[int]]:
         pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
         tokens = min(_BATCH_TOKENS // settings.beam, sum(map(len, sources)) // cores + 1)
-        for batch in batches_by_length(sources, tokens):
+        # CTranslate2 has one length limit for a batch. Equal lengths keep a line's result free of its neighbours.
+        runs = (groupby(batch, lambda index: len(sources[index])) for batch in batches_by_length(sources, tokens))
+        for length, group in chain.from_iterable(runs):
+            batch = list(group)
             futures = translator.translate_batch(
                 [[model.source.pieces[token] for token in sources[index]] for index in batch],
                 asynchronous=True,
                 beam_size=settings.beam,
                 length_penalty=settings.length_penalty,
                 max_input_length=0,
-                max_decoding_length=length_limit(len(sources[batch[0]])),
+                max_decoding_length=length_limit(length),
             )
             pending.update(zip(batch, futures, strict=True))
-        return [
-            [model.target.ids[piece] for piece in pending[index].result().hypotheses[0][: length_limit(len(source))]]
-            for index, source in enumerate(sources)
-        ]
+        results = (pending[index].result().hypotheses[0] for index in range(len(sources)))
+        return [[model.target.ids[piece] for piece in pieces] for pieces in results]
 
     return run
