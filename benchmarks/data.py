@@ -42,7 +42,9 @@ def plan(files: list[Path]) -> Plan:
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir()
     corpora = {"tr-zh": {"files": list(map(str, files)), "dev": 2000, "test": 2000}}
-    return Plan({"name": "data", "corpora": corpora, "experiments": [{"child": "tr-zh"}], "methods": ["scratch"]})
+    return Plan(
+        {"name": "data", "corpora": corpora, "experiments": [{"child": "tr-zh"}], "methods": ["scratch"]}, FOLDER
+    )
 
 
 def run_job(plan: Plan, rule: str) -> tuple[Path, Finished]:
@@ -90,7 +92,7 @@ def all_steps(pairs: int) -> dict[str, object]:
     return {
         "seconds": {name: step.seconds for name, step in steps.items()},
         "total_seconds": sum(step.seconds for step in steps.values()),
-        "megabytes": max(step.megabytes for step in steps.values()),
+        "megabytes": {name: step.megabytes for name, step in steps.items()},
         "training_pairs": json.loads((folders["split"] / "record.json").read_bytes())["pairs"],
     }
 
@@ -99,9 +101,13 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--scale", type=int, nargs="*", default=[500_000, 5_000_000], help="pairs for all steps")
     options.add_argument("--encode", type=Path, nargs=2, help="only encode, in this process")
+    options.add_argument("--alone", action="store_true", help="leave OpusFilter out")
     args = options.parse_args()
     if args.encode:
         encode(*args.encode)
+        return
+    if args.alone:
+        report({f"{pairs} pairs": all_steps(pairs) for pairs in args.scale}, args.json)
         return
     files = corpus(500_000)
     seconds = {"graftmt": run_job(plan(files), "clean")[1].seconds, "opusfilter": opusfilter(files).seconds}

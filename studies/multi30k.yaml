@@ -23,7 +23,9 @@ corpora:
 experiments:
   - child: de-en
 
-methods: [scratch]
+methods: [scratch, shortlisted]
+recipes:
+  shortlisted: [use: scratch, shortlist]  # the same weights, for faster translation
 
 subwords: {size: 4000}
 model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feedforward: 384}

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 import toy
 
+from graftmt.decoding.shortlist import learn_shortlist
 from graftmt.decoding.translator import Translator
 from graftmt.errors import UserError
 
@@ -49,3 +50,14 @@ def test_misuse_is_refused(translator, parent_folder):
         translator.translate("one sentence")
     with pytest.raises(UserError, match="beam: Input should be greater than 0"):
         Translator(parent_folder, beam=0)
+
+
+def test_a_shortlist_holds_each_words_translation_and_restricts_search(parent, translator, tmp_path):
+    shortlist = learn_shortlist(parent, *toy.parallel(500, "es", "en"))
+    assert all(f"▁{b}" in shortlist[f"▁{a}"] for a, b in zip(toy.lexicon("es"), toy.lexicon("en"), strict=True))
+    replace(parent, shortlist=shortlist).save(tmp_path)
+    assert Translator(tmp_path).translate(SOURCES[:20]) == translator.translate(SOURCES[:20])
+    barred = TARGETS[0].split()[0]
+    without = {key: [piece for piece in pieces if piece != f"▁{barred}"] for key, pieces in shortlist.items()}
+    replace(parent, shortlist=without).save(tmp_path)
+    assert barred not in Translator(tmp_path).translate(SOURCES[:1])[0].split()

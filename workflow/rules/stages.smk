@@ -104,3 +104,20 @@ rule backtranslate:
         task=task_of(stored("backtranslate")),
     shell:
         RUN
+
+
+rule shortlist:
+    """Give a model a target shortlist."""
+    input:
+        inputs_of(stored("shortlist")),
+    output:
+        directory(stored("shortlist")),
+    log:
+        f"{LOGS}/shortlist/{{name}}.log",
+    resources:
+        mem_mb=8000,
+        runtime=60,
+    params:
+        task=task_of(stored("shortlist")),
+    shell:
+        RUN

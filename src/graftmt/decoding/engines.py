@@ -11,10 +11,11 @@ import ctranslate2
 from graftmt.decoding.settings import Decoding, batches_by_length, length_limit
 from graftmt.model.ctranslate import write_ctranslate2
 from graftmt.model.folder import Model
+from graftmt.model.memory import keep_freed_memory
 from graftmt.text.subwords import END
 
 Engine = Callable[[Sequence[Sequence[int]]], list[list[int]]]
-_BATCH_TOKENS = 2048  # source tokens times beam
+_BATCH_TOKENS = 1024  # source tokens times beam; larger batches fall out of the cache and lengthen a shortlist
 
 
 def usable_cores() -> int:
@@ -46,8 +47,12 @@ def torch_engine(model: Model, settings: Decoding) -> Engine:
 def ctranslate2_engine(model: Model, settings: Decoding, compute_type: str = "int8") -> Engine:
     """One batch on each core is much faster than all cores on one batch."""
     cores = usable_cores()
+    keep_freed_memory()
     with tempfile.TemporaryDirectory() as folder:
         write_ctranslate2(model, Path(folder))
+        if model.shortlist:
+            rows = (f"{piece}\t{' '.join(candidates)}\n" for piece, candidates in model.shortlist.items() if candidates)
+            Path(folder, "vmap.txt").write_text("".join(rows), "utf-8")
         translator = ctranslate2.Translator(
             folder, compute_type=compute_type, inter_threads=cores, intra_threads=1, max_queued_batches=-1
         )
@@ -64,6 +69,7 @@ def ctranslate2_engine(model: Model, settings: Decoding, compute_type: str = "in
                 asynchronous=True,
                 beam_size=settings.beam,
                 length_penalty=settings.length_penalty,
+                use_vmap=bool(model.shortlist),
                 max_input_length=0,
                 max_decoding_length=length_limit(length),
             )

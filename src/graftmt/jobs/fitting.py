@@ -86,4 +86,4 @@ def finished(
         "curve": progress.curve,
     }
     seen = [*model.seen, *(sketch for corpus in corpora for sketch in corpus.glob("*.npy"))]
-    return replace(model, weights=network.weights(), history=[*model.history, record], seen=seen)
+    return replace(model, weights=network.weights(), history=[*model.history, record], seen=seen, shortlist={})

@@ -31,6 +31,7 @@ class Model:
     decoding: dict[str, Any] = field(default_factory=dict)  # the search settings it was scored with
     # The most tokens and sentences in a source line like those it was trained on. Longer lines are split.
     usual: dict[str, int] = field(default_factory=lambda: {"tokens": 200, "sentences": 1})
+    shortlist: dict[str, list[str]] = field(default_factory=dict)  # see decoding/shortlist.py
 
     def vocabulary(self, side: Side) -> Vocabulary:
         return self.source if side == "source" else self.target
@@ -45,6 +46,8 @@ class Model:
             self.vocabulary(side).save(folder, side)
         for name, sketch in {path.name: path for path in self.seen}.items():
             _link(sketch, folder / "seen" / name)
+        if self.shortlist:
+            (folder / "shortlist.json").write_text(json.dumps(self.shortlist, ensure_ascii=False), "utf-8")
         card = {
             "format": FORMAT,
             "langs": [self.source.lang, self.target.lang],
@@ -63,7 +66,8 @@ class Model:
             source, target = (Vocabulary.load(folder, side) for side in SIDES)
             weights, shape = load_file(folder / "weights.safetensors"), Architecture(**card["architecture"])
             notes = card["history"], sketches(folder), card["decoding"], card["usual"]
-            model = cls(shape, weights, source, target, *notes)
+            shortlist = json.loads(file.read_bytes()) if (file := folder / "shortlist.json").exists() else {}
+            model = cls(shape, weights, source, target, *notes, shortlist)
             for side in SIDES:
                 words = model.vocabulary(side)
                 if words.fingerprint != card["fingerprints"][side] or len(words) != len(model.table(side)):

@@ -72,6 +72,9 @@ class Chain:
             self._adapt(step.adapt)
         elif step.backtranslate:
             self._backtranslate()
+        elif step.shortlist:
+            arguments = {"model": self.model, "corpus": self._texts(["child"])[0].job}
+            self._model = Job("shortlist", "-".join(self._child_langs), arguments)
 
     def _oriented(self, corpus: str) -> tuple[str, str]:
         source, target = self.study.corpora[corpus].langs

@@ -56,6 +56,10 @@ class Backtranslate(Section):
     """Make the corpus `synthetic` from the parent's target text, by the `backtranslation` settings."""
 
 
+class Shortlist(Section):
+    """Learn which target pieces each source piece calls for. Search on a CPU then considers only those."""
+
+
 class Step(Section):
     """One entry of a recipe: exactly one of these keys."""
 
@@ -65,6 +69,7 @@ class Step(Section):
     graft: Graft | None = Field(None, description="A new vocabulary.")
     train: Train | None = Field(None, description="Translation training.")
     adapt: Adapt | None = Field(None, description="Training on text in one language.")
+    shortlist: Shortlist | None = Field(None, description="Faster translation on CPUs, as a last step.")
     backtranslate: Backtranslate | None = Field(None, description="A synthetic corpus.")
 
     @property
