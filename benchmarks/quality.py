@@ -41,8 +41,8 @@ def eole(workload: Workload, steps: int, split: str, **training: object) -> dict
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--steps", type=int, nargs="*", default=[2500, 4000], help="Eole's budgets")
-    options.add_argument("--rate", type=float, default=3e-3)
+    options.add_argument("--steps", type=int, nargs="*", default=[3400], help="Eole's budgets")
+    options.add_argument("--rate", type=float, default=0.003)
     options.add_argument("--warmup", type=int, default=200)
     options.add_argument("--dropout", type=float, default=0.0)
     options.add_argument("--size", type=int, nargs=4, default=[4000, 2, 128, 1024], help="pieces, layers, width, batch")
