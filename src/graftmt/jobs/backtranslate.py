@@ -1,7 +1,6 @@
 """Make a synthetic corpus: a reverse model supplies sources for a sample of the parent's target text."""
 
 import logging
-import shutil
 import time
 from collections.abc import Iterator
 from itertools import compress
@@ -11,12 +10,13 @@ import numpy as np
 
 from graftmt.corpus.cleaning import Cleaning, clean
 from graftmt.corpus.keys import Keys
-from graftmt.corpus.matching import Matcher, write_sketch
-from graftmt.corpus.reading import pair_files, read_lines, read_parallel, write_parallel
+from graftmt.corpus.matching import Matcher
+from graftmt.corpus.reading import pair_files, write_parallel
 from graftmt.corpus.splitting import select_rows
 from graftmt.decoding.translator import Translator
 from graftmt.errors import UserError
 from graftmt.jobs.records import read_record, write_record
+from graftmt.jobs.texts import complete_text, guarded_lines
 from graftmt.model.folder import read_card
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ def run(output: Path, model: Path, corpus: Path, held_out: Path, lines: int, see
         [translator.translate(targets), targets] for _, targets in select_rows(pair_files(corpus, "train"), chosen)
     )
     # The targets are clear already, but the reverse model may happen to write a held-out source.
-    guard = Matcher([line for name in ("dev", "test") for line in read_lines(held_out / f"{name}.guard.txt")])
+    guard = Matcher(guarded_lines([held_out]))
 
     def kept() -> Iterator[list[list[str]]]:
         for chunk in clean(translated, langs, Cleaning(), dropped):
@@ -38,13 +38,10 @@ def run(output: Path, model: Path, corpus: Path, held_out: Path, lines: int, see
             dropped["matches a dev or test line"] += int((~clear).sum())
             yield [list(compress(side, clear)) for side in chunk]
 
-    files = pair_files(output, "train")
-    pairs = write_parallel(files, kept())
+    pairs = write_parallel(pair_files(output, "train"), kept())
     if not pairs:
         raise UserError("the reverse model wrote nothing usable: train it for longer")
-    write_sketch(output, (side for chunk in read_parallel(*files) for side in chunk), 2 * pairs)
-    for file in pair_files(held_out, "dev"):
-        shutil.copy(file, output)
+    complete_text(output, pairs, held_out)
     log.info("%s synthetic pairs", f"{pairs:,}")
     seconds = time.monotonic() - started + sum(stage["seconds"] for stage in read_card(model)["history"])
     write_record(output, langs=langs, pairs=pairs, dropped=dropped, synthetic=True, seconds=seconds)

@@ -1,16 +1,15 @@
 """Write a corpus's training text: all that matches no dev or test sentence, its own or a child's."""
 
 import logging
-import shutil
 from pathlib import Path
 
 import numpy as np
 
-from graftmt.corpus.matching import write_sketch
-from graftmt.corpus.reading import pair_files, read_lines, read_parallel, write_parallel
+from graftmt.corpus.reading import pair_files, write_parallel
 from graftmt.corpus.splitting import matching_groups, select_rows
 from graftmt.errors import UserError
 from graftmt.jobs.records import read_record, write_record
+from graftmt.jobs.texts import complete_text, guarded_lines
 
 MIN_PAIRS = 10
 log = logging.getLogger(__name__)
@@ -18,8 +17,7 @@ log = logging.getLogger(__name__)
 
 def run(output: Path, corpus: Path, held_out: Path, others: list[Path], limit: int | None, seed: int) -> None:
     record, files, rows = read_record(corpus), pair_files(corpus, "all"), np.load(held_out / "rows.npz")
-    guards = (folder / f"{name}.guard.txt" for folder in (held_out, *others) for name in ("dev", "test"))
-    keep = ~matching_groups(files, rows["groups"], [line for guard in guards for line in read_lines(guard)])
+    keep = ~matching_groups(files, rows["groups"], guarded_lines([held_out, *others]))
     keep[rows["drawn"]] = False
     dropped = {"held out": len(rows["drawn"]), "matches a dev or test line": int((~keep).sum()) - len(rows["drawn"])}
     if limit:
@@ -31,10 +29,7 @@ def run(output: Path, corpus: Path, held_out: Path, others: list[Path], limit: i
             f"{'-'.join(record['langs'])} is too small: {keep.sum()} training pairs are left ({reasons}). "
             "Add text, or check that the dev and test files are not the training files"
         )
-    training = pair_files(output, "train")
-    pairs = write_parallel(training, select_rows(files, keep))
-    write_sketch(output, (side for chunk in read_parallel(*training) for side in chunk), 2 * pairs)
-    for file in pair_files(held_out, "dev"):
-        shutil.copy(file, output)
+    pairs = write_parallel(pair_files(output, "train"), select_rows(files, keep))
+    complete_text(output, pairs, held_out)
     log.info("%s training pairs; removed: %s", f"{pairs:,}", reasons)
     write_record(output, langs=record["langs"], pairs=pairs, dropped=record["dropped"] | dropped)

@@ -38,7 +38,7 @@ class DataPlan:
         """A child's dev and test sets, chosen outside the text of any finished model that it starts from."""
         corpus, study = self._study.corpora[child], self._study
         experiments = [experiment for experiment in study.experiments if experiment.child == child]
-        methods = {name for each in experiments for name in (study.methods if each.methods is None else each.methods)}
+        methods = {name for each in experiments for name in study.methods_of(each)}
         named = [step.pretrained for method in methods for step in unfold(method, study.all_recipes)]
         finished = sorted(set(filter(None, [*named, *map(study.parent_model, experiments)])))
         models = [self.pretrained(location) for location in finished]

@@ -86,7 +86,7 @@ class Plan:
         for floor in FLOORS:
             arguments = {"kind": floor, "corpus": data.as_child(experiment.child), "held_out": held_out}
             add(NO_PARENT, floor, study.seed, Job("floor", f"{floor}-{pair}", arguments), None)
-        for method in study.methods if experiment.methods is None else experiment.methods:
+        for method in study.methods_of(experiment):
             for repeat in range(experiment.seeds or study.seeds):
                 chain = Chain(study, data, experiment, method, repeat)
                 arguments = {"model": chain.model, "held_out": held_out, "settings": chain.study.decoding}

@@ -120,6 +120,9 @@ class Study(Section):
                 raise ValueError(f"experiments.{number}: '{experiment.child}' cannot be its own parent")
         return self
 
+    def methods_of(self, experiment: Experiment) -> list[str]:
+        return self.methods if experiment.methods is None else experiment.methods
+
     def parent_model(self, experiment: Experiment) -> str | None:
         """The finished model that an experiment starts from, if any."""
         alone = len(experiment.all_parents) == 1
