@@ -25,12 +25,11 @@ def test_muon_moves_as_torchs_does():
     start = torch.randn(48, 96)
     ours, theirs = (start.clone().requires_grad_() for _ in range(2))
     mine = Muon([ours], 0.1, torch.float32)
-    mine.param_groups[0]["lr"] = 0.01
     reference = torch.optim.Muon([theirs], lr=0.01, adjust_lr_fn="match_rms_adamw")
     for _ in range(10):
         ours.grad = torch.randn(48, 96)
         theirs.grad = ours.grad.clone()
-        mine.step()
+        mine.step(0.01)
         reference.step()
     moves = [(weight - start).flatten() for weight in (ours, theirs)]
     assert torch.cosine_similarity(*moves, 0) > 0.96

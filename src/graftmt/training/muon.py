@@ -6,6 +6,7 @@ the rest of a small model's step. This one batches equal shapes and needs two st
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import accumulate
 
 import torch
 from torch import Tensor
@@ -33,27 +34,25 @@ def orthogonalize(matrices: Tensor) -> Tensor:
     return x
 
 
-class Muon(torch.optim.Optimizer):
+class Muon:
     """Updates are scaled to the size of AdamW's, so that the two share a learning rate."""
 
     def __init__(self, matrices: Iterable[Tensor], weight_decay: float, precision: torch.dtype) -> None:
         by_shape = defaultdict(list)
         for matrix in matrices:
             by_shape[matrix.shape].append(matrix)
-        super().__init__([{"params": group} for group in by_shape.values()], {"lr": 0.0, "weight_decay": weight_decay})
-        self._precision = precision
-        self.grad_scale: Tensor | float = 1.0  # gradients are divided by this, and ignored if it is not finite
+        self._groups, self._weight_decay, self._precision = list(by_shape.values()), weight_decay, precision
+        # One stacked momentum for each group, under the number of its first matrix.
+        firsts = accumulate(map(len, self._groups), initial=0)
+        self.momenta = {next(firsts): group[0].new_zeros(len(group), *group[0].shape) for group in self._groups}
 
     @torch.no_grad()
-    def step(self) -> None:  # type: ignore[override]
-        for group in self.param_groups:
-            matrices, rate = group["params"], group["lr"]
+    def step(self, rate: float, grad_scale: Tensor | float = 1) -> None:
+        """Gradients are divided by `grad_scale`, and ignored if it is not finite."""
+        for matrices, momentum in zip(self._groups, self.momenta.values(), strict=True):
             grads = torch.stack([torch.zeros_like(each) if each.grad is None else each.grad for each in matrices])
-            grads.div_(self.grad_scale).nan_to_num_(0, 0, 0)
-            state = self.state[matrices[0]]  # one stacked momentum for the whole group
-            if not state:
-                state["momentum"] = torch.zeros_like(grads)
-            grads.lerp_(state["momentum"].lerp_(grads, 1 - MOMENTUM), MOMENTUM)  # Nesterov's look-ahead
+            grads.div_(grad_scale).nan_to_num_(0, 0, 0)
+            grads.lerp_(momentum.lerp_(grads, 1 - MOMENTUM), MOMENTUM)  # Nesterov's look-ahead
             updates = grads.copy_(orthogonalize(grads.to(self._precision)))
-            torch._foreach_mul_(matrices, 1 - rate * group["weight_decay"])
+            torch._foreach_mul_(matrices, 1 - rate * self._weight_decay)
             torch._foreach_add_(matrices, updates.unbind(), alpha=-rate * 0.2 * max(updates.shape[1:]) ** 0.5)

@@ -1,10 +1,11 @@
-"""One update of all trainable weights, with clipping, and no wait for the device."""
+"""One update of all trainable weights, with clipping, and no wait for the device.
 
-from collections import defaultdict
-from typing import Any
+torch's optimiser classes import its compiler, which takes over a second in every job. So AdamW is used as a function.
+"""
 
 import torch
 from torch import Tensor, nn
+from torch.optim.adamw import adamw
 
 from graftmt.training.muon import Muon
 from graftmt.training.settings import Training
@@ -20,43 +21,47 @@ class Optimizer:
         tables = [weight for name, weight in trained.items() if name.endswith("embedding")]
         matrices = [weight for name, weight in trained.items() if weight.ndim == 2 and name.endswith(".weight")]
         muon = settings.optimizer == "muon"
-        groups: list[dict[str, Any]] = [
-            {"params": tables if muon else tables + matrices},
-            {"params": vectors, "weight_decay": 0.0},
-        ]
-        adamw = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True)
-        self._parts: list[torch.optim.Optimizer] = [adamw]
-        if muon:
-            for group in adamw.param_groups:
-                group["boost"] = _BOOST
-            self._parts.append(Muon(matrices, settings.weight_decay, precision))
+        decayed = tables if muon else tables + matrices
+        self._groups = [(decayed, settings.weight_decay), (vectors, 0.0)]
+        self._moments = {
+            weight: {
+                "exp_avg": torch.zeros_like(weight),
+                "exp_avg_sq": torch.zeros_like(weight),
+                "step": torch.zeros((), device=weight.device),
+            }
+            for weight in (*decayed, *vectors)
+        }
+        self._muon = Muon(matrices if muon else [], settings.weight_decay, precision)
+        self._boost = _BOOST if muon else 1
         self._weights, self._clip_norm = list(trained.values()), settings.clip_norm
 
+    @torch.no_grad()
     def step(self, rate: float) -> Tensor:
         """Apply and clear the gradients. Returns 1 if they were not finite, and were ignored, or else 0."""
         norm = nn.utils.get_total_norm([weight.grad for weight in self._weights if weight.grad is not None])
         broken, excess = (~norm.isfinite()).float(), (norm / self._clip_norm).clamp(min=1)
-        for part in self._parts:
-            # AdamW's fused step reads these two, as it does for torch's GradScaler, so clipping costs no pass.
-            part.grad_scale, part.found_inf = excess, broken  # type: ignore[attr-defined]
-            for group in part.param_groups:
-                group["lr"] = rate * group.get("boost", 1)
-            part.step()
-            part.zero_grad()
+        for weights, decay in self._groups:
+            grads = {weight: weight.grad for weight in weights if weight.grad is not None}
+            means, squares, steps = (
+                [self._moments[weight][name] for weight in grads] for name in ("exp_avg", "exp_avg_sq", "step")
+            )
+            # The fused step divides by `grad_scale` as it goes, so clipping costs no pass.
+            adamw(
+                list(grads), list(grads.values()), means, squares, [], steps,
+                fused=True, grad_scale=excess, found_inf=broken, amsgrad=False, maximize=False,
+                beta1=0.9, beta2=0.98, eps=1e-8, lr=rate * self._boost, weight_decay=decay,
+            )  # fmt: skip
+        self._muon.step(rate, excess)
+        for weight in self._weights:
+            weight.grad = None
         return broken
 
     def state_dict(self) -> dict[str, Tensor]:
-        return {
-            f"{number}.{index}.{name}": tensor
-            for number, part in enumerate(self._parts)
-            for index, state in part.state_dict()["state"].items()
-            for name, tensor in state.items()
-        }
+        adam = enumerate(self._moments.values())
+        state = {f"0.{index}.{name}": tensor for index, moments in adam for name, tensor in moments.items()}
+        return state | {f"1.{index}.momentum": tensor for index, tensor in self._muon.momenta.items()}
 
     def load_state_dict(self, tensors: dict[str, Tensor]) -> None:
-        states: list[dict[int, dict[str, Tensor]]] = [defaultdict(dict) for _ in self._parts]
-        for key, tensor in tensors.items():
-            number, index, name = key.split(".")
-            states[int(number)][int(index)][name] = tensor
-        for part, state in zip(self._parts, states, strict=True):
-            part.load_state_dict(part.state_dict() | {"state": dict(state)})
+        own = self.state_dict()
+        for name, tensor in tensors.items():
+            own[name].copy_(tensor)
