@@ -34,6 +34,12 @@ class Objective(Protocol):
         """The loss of a step. It may draw on torch's generator, which is seeded for that step."""
 
 
+def _stopwatch(earlier: float) -> Callable[[], float]:
+    """Seconds from now on. Processor time caps them, so that a job on one core is not charged for other load."""
+    wall, processor = time.monotonic(), time.process_time()
+    return lambda: earlier + min(time.monotonic() - wall, time.process_time() - processor)
+
+
 class Trainer:
     """With a `resume` file, a restarted training ends on the same weights as an unbroken one."""
 
@@ -64,13 +70,13 @@ class Trainer:
         """Train to the end and leave the best weights in the module. `validate_first` lets the given ones win."""
         progress = self.progress
         every = self._settings.validate_every or min(max(self._objective.steps_per_epoch, 50), 2000)
-        started, saved = time.monotonic() - progress.seconds, time.monotonic()
+        elapsed, saved = _stopwatch(progress.seconds), time.monotonic()
         if validate_first and progress.step == 0:
             self._validate(validate)
         self._module.train()
         while progress.step < progress.end:
             self.step()
-            progress.seconds = time.monotonic() - started
+            progress.seconds = elapsed()
             due = progress.step % every == 0 or progress.step == progress.end
             if not due and progress.step % _CHECK_EVERY:
                 continue
@@ -83,7 +89,7 @@ class Trainer:
         if self._best:
             self._module.load_state_dict(self._best)
         self._module.eval()
-        progress.seconds = time.monotonic() - started
+        progress.seconds = elapsed()
         return progress
 
     def _check_finite(self) -> None:
