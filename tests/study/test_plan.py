@@ -156,3 +156,16 @@ def test_planning_imports_no_heavy_library():
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout
     assert not {"torch", "numba", "ctranslate2"} & set(modules.split())
+
+
+def test_a_child_a_method_and_an_experiment_change_settings_in_that_order():
+    def steps(**options):
+        return {"training": {"child": options}}
+
+    corpora = STUDY["corpora"] | {"sq-en": {"opus": "Tatoeba/v1", "set": steps(steps=1, warmup=1, patience=1)}}
+    experiments = [{"child": "sq-en", "parent": "es-en", "set": steps(patience=3)}]
+    changed = plan(corpora=corpora, for_method={"htl": steps(warmup=2, patience=2)}, experiments=experiments)
+    for method, expected in {"htl": (1, 2, 3), "batl": (1, 1, 3)}.items():
+        settings = chain(changed, method)[-1].arguments["settings"]
+        assert (settings.steps, settings.warmup, settings.patience) == expected
+    assert paths(changed, "train", "parent") == paths(plan(), "train", "parent")

@@ -38,7 +38,7 @@ class Chain:
         if (finished := study.parent_model(experiment)) and not reverse:
             recipes["parent"] = [Step(pretrained=finished)]
         try:
-            self.study = study if reverse else study.adjusted(experiment.set)
+            self.study = study if reverse else study.for_system(experiment, method)
             steps = list(unfold(method, recipes))
             # Seeds share everything up to the last training that is on parents alone.
             shared = max(

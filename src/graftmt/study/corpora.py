@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Discriminator, Field, PositiveInt, Tag, mo
 
 from graftmt.corpus.cleaning import Cleaning
 from graftmt.section import Section
+from graftmt.study.recipes import Changes
 
 NAME = r"^\w[\w.+-]*$"  # names become folder names
 # YAML reads Norwegian's bare code as false.
@@ -50,6 +51,7 @@ class Corpus(Section):
     limit: PositiveInt | None = Field(None, description="Train on a random sample of at most this many pairs.")
     split: Literal["groups", "lines"] = Field("groups", description="`lines` leaks, and is for measuring that.")
     model: str | None = Field(None, description="As a parent: a finished model to use instead of training on it.")
+    set: Changes = Field({}, description="As a child: settings that differ for its experiments.")
     cleaning: Cleaning = Field(default_factory=Cleaning, description="Limits on training pairs.")
 
     @model_validator(mode="after")

@@ -16,6 +16,7 @@ from graftmt.transfer.grafting import Rows
 Role = Literal["child", "siblings", "parent", "second_parent", "last_parent", "synthetic"]
 Phase = Literal["scratch", "parent", "second_parent", "multilingual", "hybrid", "child", "adapt", "pretraining"]
 Adjustable = Literal["text", "subwords", "model", "training", "adaptation", "backtranslation", "decoding"]
+Changes = dict[Adjustable, dict[str, Any]]
 
 
 class Graft(Section):
@@ -64,7 +65,7 @@ class Step(Section):
     """One entry of a recipe: exactly one of these keys."""
 
     use: str | None = Field(None, description="The steps of another recipe.")
-    set: dict[Adjustable, dict[str, Any]] | None = Field(None, description="Settings for all later steps.")
+    set: Changes | None = Field(None, description="Settings for all later steps.")
     pretrained: str | None = Field(None, description="Start from a finished model.")
     graft: Graft | None = Field(None, description="A new vocabulary.")
     train: Train | None = Field(None, description="Translation training.")

@@ -1,6 +1,7 @@
 """A study file, typed and checked before any job starts."""
 
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
@@ -12,7 +13,7 @@ from graftmt.evaluation.settings import Table
 from graftmt.model.architecture import Architecture
 from graftmt.section import Section, parse
 from graftmt.study.corpora import NAME, Corpus
-from graftmt.study.recipes import Adjustable, Phase, Step, built_in
+from graftmt.study.recipes import Changes, Phase, Step, built_in
 from graftmt.text.subwords import Subwords
 from graftmt.text.words import Segmenter, TextRules
 from graftmt.training.settings import Training
@@ -61,7 +62,7 @@ class Experiment(Section):
     parent_model: str | None = Field(None, description="A finished model, used instead of training the parent.")
     methods: Names | None = Field(None, description="By default the study's.")
     seeds: PositiveInt | None = Field(None, description="By default the study's.")
-    set: dict[Adjustable, dict[str, Any]] = Field({}, description="Settings that differ for this experiment.")
+    set: Changes = Field({}, description="Settings that differ for this experiment.")
 
     @property
     def all_parents(self) -> list[str]:
@@ -82,6 +83,7 @@ class Study(Section):
     word_bleu: Segmenter | None = Field(None, description="Also give lower-cased BLEU on words, by this segmenter.")
     threads: PositiveInt | None = Field(None, description="Cores for each training. By default children share them.")
     recipes: dict[Name, list[Step]] = Field({}, description="Methods of your own.")
+    for_method: dict[Name, Changes] = Field({}, description="Settings that differ for a method.")
     tables: dict[Name, Table] = Field({}, description="Tables besides `main`, or in place of it.")
     text: TextRules = Field(default_factory=TextRules, description="Steps before subwords.")
     subwords: Subwords = Field(default_factory=Subwords, description="Vocabularies.")
@@ -113,6 +115,7 @@ class Study(Section):
             raise ValueError(f"recipes: '{taken.pop()}' is the name of a floor; choose another")
         recipes = self.all_recipes
         _require("methods", "method", self.methods, recipes)
+        _require("for_method", "method", self.for_method, recipes)
         for number, experiment in enumerate(self.experiments):
             _require(f"experiments.{number}", "corpus", [experiment.child, *experiment.all_parents], self.corpora)
             _require(f"experiments.{number}.methods", "method", experiment.methods or [], recipes)
@@ -139,6 +142,11 @@ class Study(Section):
             old = getattr(self, name)
             sections[name] = parse(type(old), merge(old.model_dump(exclude_unset=True), change), f"set.{name}")
         return self.model_copy(update=sections)
+
+    def for_system(self, experiment: Experiment, method: str) -> Self:
+        """A copy with the changes of the child, then of the method, then of the experiment."""
+        changes = self.corpora[experiment.child].set, self.for_method.get(method, {}), experiment.set
+        return self.adjusted(reduce(merge, changes, {}))
 
     def label(self, corpus: str) -> str:
         """A corpus in results: SRC-TGT, or its name if it has a twin with the same languages."""
