@@ -54,6 +54,7 @@ subwords: {size: 50000, algorithm: unigram}
 model: {encoder_layers: 6, decoder_layers: 6, width: 512, heads: 8, feedforward: 2048, activation: swish}
 adaptation: {turn: 781}
 backtranslation: {lines: 2000000}
+decoding: {length_penalty: 1}
 training:
   optimizer: adamw
   cooldown: 0
@@ -62,7 +63,7 @@ training:
   dropout: 0.1
   batch_tokens: 1024  # about 32 sentences
   adapt: {epochs: 25, steps: null, learning_rate: 0.0001, weight_decay: 0}
-  child: &tuning {epochs: 30, steps: null, warmup: 100, search: [0.0001, 0.00005]}
+  child: &tuning {epochs: 30, steps: null, validate_every: 2000, warmup: 100, cooldown: 0, search: [0.0001, 0.00005]}
   hybrid: *tuning
   scratch: &fresh {epochs: 100, steps: null, batch_tokens: 4096, learning_rate: 0.0005, warmup: 4000, decay: inverse-sqrt}
   pretraining: {<<: *fresh, learning_rate: 0.0001, validate_every: 2000}

@@ -20,25 +20,30 @@ experiments:
 
 word_bleu: rjieba
 text: {tokenize: false, segmenter: null}
-subwords: {size: 6000}
-model: {encoder_layers: 3, decoder_layers: 2, width: 128, heads: 4, feedforward: 384}
-decoding: {length_penalty: 1}
+subwords: {size: 4000}
+model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feedforward: 384}
+decoding: {length_penalty: 1.5}
+# Every model that starts from nothing gets the same steps. Every transfer then gets 500 more.
 training:
   optimizer: muon
   weight_decay: 0.1
   learning_rate: 0.003
   warmup: 50
   decay: none
-  cooldown: 0.3
+  cooldown: 0.5
   batch_tokens: 1024
-  patience: 3
-  validate_every: 250
-  steps: 2500
-  second_parent: {steps: 600, learning_rate: 0.002}
-  multilingual: {steps: 3000}
-  hybrid: {steps: 1200}
-  scratch: {steps: 2500, batch_tokens: 1024, validate_every: 250, dropout: 0.2}
-  child: {steps: 700, batch_tokens: 1024, validate_every: 100, dropout: 0.2, learning_rate: 0.002}
+  validate_every: 500
+  steps: 1500
+  parent: {dropout: 0.05}
+  multilingual: {dropout: 0.05}
+  scratch: {batch_tokens: 1024}
+  second_parent: {steps: 200, dropout: 0.05, learning_rate: 0.001, warmup: 20, cooldown: 0.7}
+  hybrid: {steps: 300, learning_rate: 0.002, warmup: 20, cooldown: 0.3}
+  child: {steps: 500, batch_tokens: 1024, learning_rate: 0.002, warmup: 20, cooldown: 0.7}
+for_method:
+  htl: &after_hybrid {training: {child: {steps: 200, learning_rate: 0.0015}}}
+  htl-latin: *after_hybrid
+  htl-nonshared: *after_hybrid
 
 tables:
   leakage:

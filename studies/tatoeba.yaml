@@ -7,14 +7,32 @@ corpora:
   fr-en: *parent
   de-en: *parent
   ru-en: *parent
-  ro-en: &large {opus: *tatoeba, terms: *terms, dev: 300, test: 1000}
-  en-ro: *large
+  ro-en: &large
+    opus: *tatoeba
+    terms: *terms
+    dev: 300
+    test: 1000
+    limit: 5000
+    set: &long
+      training:
+        scratch: {steps: 1100, dropout: 0.1, learning_rate: 0.003, validate_every: 275}
+        child: {steps: 450, dropout: 0.1, learning_rate: 0.002, validate_every: 225}
   mk-en: *large
-  en-mk: *large
-  hr-en: &small {opus: *tatoeba, terms: *terms, dev: 120, test: 250}
-  en-hr: *small
+  hr-en: &small
+    opus: *tatoeba
+    terms: *terms
+    dev: 120
+    test: 250
+    set: &short
+      training:
+        scratch: {steps: 500, learning_rate: 0.002, validate_every: 250}
+        child: {steps: 250, learning_rate: 0.0015, validate_every: 125}
   sq-en: *small
-  en-sq: *small
+  # Figure 2 adapts up to six layers on the child's side, which for these is the decoder.
+  en-ro: {<<: *large, set: {<<: *long, model: &deep_decoder {encoder_layers: 2, decoder_layers: 6}}}
+  en-mk: {<<: *large, set: {<<: *long, model: *deep_decoder}}
+  en-hr: {<<: *small, set: {<<: *short, model: *deep_decoder}}
+  en-sq: {<<: *small, set: {<<: *short, model: *deep_decoder}}
 
 methods: [scratch, original-tl, xlm, re-lm, batl]
 experiments:
@@ -43,18 +61,16 @@ experiments:
   - {child: mk-en, parent: ru-en, methods: batl}
 
 subwords: {size: 4000}
-# Figure 2 adapts up to six layers, of the decoder too when English is the source.
-model: {encoder_layers: 6, decoder_layers: 6, width: 96, heads: 3, feedforward: 256}
+model: {encoder_layers: 6, decoder_layers: 2, width: 96, heads: 3, feedforward: 256}
 backtranslation: {lines: 20000}
+decoding: {length_penalty: 1.5}
 training:
   batch_tokens: 512
-  patience: 3
-  parent: {batch_tokens: 1024, steps: 3500, validate_every: 500, dropout: 0.05, learning_rate: 0.002}
-  scratch: {epochs: 50, steps: 2000, learning_rate: 0.002}
-  pretraining: {epochs: 25, steps: 800, validate_every: 200}
+  parent: {batch_tokens: 1024, steps: 2500, validate_every: 500, dropout: 0.05, learning_rate: 0.002}
+  pretraining: {steps: 500, validate_every: 250}
   adapt: {epochs: 10, steps: 300, learning_rate: 0.001}
-  hybrid: {steps: 1200, learning_rate: 0.002}
-  child: {epochs: 20, steps: 600, search: [0.002, 0.001]}
+  hybrid: {steps: 900, learning_rate: 0.002, validate_every: 300}
+  child: {warmup: 20, cooldown: 0.7}
 
 tables:
   batl-table3:
