@@ -27,6 +27,8 @@ def file(tmp_path):
         (b"\xfe\xff\x00h\x00i\x00\n", ["hi"]),
         (b"\xef\xbb\xbfhi\n\xef\xbb\xbfho\n", ["hi", "ho"]),
         ("a\n\nb\n", ["a", "", "b"]),
+        ("one\rtwo\r", ["one", "two"]),
+        pytest.param("one\r" * 500_000, ["one"] * 500_000, id="a large file from a Mac"),
         ("", []),
     ],
 )
@@ -49,9 +51,8 @@ def test_compression(file, suffix, module):
         (b"okay\n" * 500_000 + b"caf\xe9\n", "line 500001: byte 0xe9"),
         ("hi\n".encode("utf-16-le"), "line 1: null bytes"),
         (b"ok\n" + b"x" * (MAX_LINE + 1), "line 2: longer than the limit"),
-        (b"one\rtwo\rthree\r", "lines end in CR alone"),
     ],
-    ids=["latin-1", "late", "unmarked utf-16", "long", "old mac"],
+    ids=["latin-1", "late", "unmarked utf-16", "long"],
 )
 def test_bad_text_is_named_by_file_and_line(file, data, message):
     with pytest.raises(UserError, match=message):

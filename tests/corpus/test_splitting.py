@@ -87,7 +87,7 @@ def test_line_order_and_the_other_language_do_not_change_the_draw(prepare):
 
 def test_a_childs_test_lines_leave_the_parent(prepare, tmp_path):
     given = toy.write_pair(tmp_path, "test", [["Sabahınız xeyir!", "", "?"], ["Good morning!", "empty source", "?"]])
-    held, _ = prepare("child", toy.parallel(200, "az", "en"), test=given)
+    held, _ = prepare("child", toy.parallel(200, "az", "en"), test=tuple(given))
     assert read(held, "test")[0] == ["Sabahınız xeyir!", "", "?"]
     sources, targets = toy.parallel(400, "tr", "en")
     _, text = prepare("parent", [[*sources, "günaydın"], [*targets, "good  morning"]], test=0, others=[held])

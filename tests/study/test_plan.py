@@ -55,7 +55,7 @@ def chain(plan, method):
         ({"methods": ["a"], "recipes": {"a": [{"use": "parent"}, "adapt"]}}, "adapt must follow"),
         ({"methods": ["a"], "recipes": {"a": [{"set": {"model": {"with": 8}}}]}}, "set.model: .*did you mean 'width'"),
         ({"corpora": STUDY["corpora"] | {"sq-en": {"files": ["no.sq", "no.en"]}}}, "cannot read no.sq"),
-        ({"corpora": STUDY["corpora"] | {"sq-en": {}}}, "exactly one of files, opus and gettext"),
+        ({"corpora": STUDY["corpora"] | {"sq-en": {}}}, "exactly one of file, files, opus and gettext"),
     ],
 )
 def test_a_faulty_study_fails_before_any_job(changes, message):

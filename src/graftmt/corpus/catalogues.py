@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import polib
@@ -19,10 +19,15 @@ Messages = dict[tuple[str | None, str], str]
 
 
 def read_pairs(wheels: Sequence[Path], langs: Sequence[str], dropped: dict[str, int]) -> list[list[str]]:
-    """The sources and the targets. Pairs that a system could score on by copying are counted in `dropped`."""
+    """The sources and the targets."""
+    return worded((pair for wheel in wheels for pair in _wheel_pairs(wheel, langs)), dropped)
+
+
+def worded(pairs: Iterable[tuple[str, str]], dropped: dict[str, int]) -> list[list[str]]:
+    """Messages as sources and targets. Pairs that a system could score on by copying are counted in `dropped`."""
     dropped.update({"placeholders or markup": 0, "untranslated": 0})
     sources, targets = [], []
-    for source, target in (pair for wheel in wheels for pair in _wheel_pairs(wheel, langs)):
+    for source, target in pairs:
         if _mostly_markup(source) or _mostly_markup(target):
             dropped["placeholders or markup"] += 1
         elif source.casefold() == target.casefold():

@@ -13,6 +13,7 @@ from graftmt.section import Section
 from graftmt.text.characters import HAN, CharacterTable, code_points, letter_weight, line_ends
 from graftmt.text.languages import is_chinese
 from graftmt.text.normalize import normalize
+from graftmt.text.scripts import main_script
 
 REASONS = ("empty", "illegal symbols", "no letters", "not Chinese", "too long", "length ratio", "duplicate")
 _RATIO_SLACK = 5  # letters added to both sides, so that "OK" may translate a long word
@@ -27,6 +28,7 @@ class Cleaning(Section):
     max_ratio: float = Field(5, ge=1, description="How many times longer one side may be than the other.")
     min_chinese: float = Field(0.3, ge=0, le=1, description="The least share of Chinese on a Chinese side.")
     deduplicate: bool = Field(True, description="Keep only the first of equal pairs.")
+    script: dict[str, str] | None = Field(None, description="Keep a language's lines in one script, as `{uz: Latin}`.")
 
 
 def _classify(character: str) -> int:
@@ -77,8 +79,11 @@ def clean(
             longer + _RATIO_SLACK > settings.max_ratio * (shorter + _RATIO_SLACK),
             _repeated(sides, seen) if settings.deduplicate else np.zeros(len(shorter), bool),
         ]
-        keep = np.ones(len(shorter), bool)
-        for reason, fault in zip(REASONS, faults, strict=True):
+        keep, named = np.ones(len(shorter), bool), list(zip(REASONS, faults, strict=True))
+        for lines, lang in zip(sides, langs, strict=True):
+            if script := (settings.script or {}).get(lang, "").title():
+                named.append((f"not {script}", np.array([main_script(line) != script for line in lines])))
+        for reason, fault in named:
             dropped[reason] = dropped.get(reason, 0) + int((fault & keep).sum())
             keep &= ~fault
         flags = keep.tolist()

@@ -1,34 +1,33 @@
-"""The one reader of text files. Only LF ends a line, and files that belong together must agree in length."""
+"""The one reader of text files. Files that belong together must agree in length."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack
-from functools import partial
+from contextlib import ExitStack
 from itertools import chain, islice, zip_longest
-from lzma import LZMAError
 from pathlib import Path
-from typing import IO, TypeVar
-from zipfile import BadZipFile
-from zipfile import Path as ZipPath
+from typing import TypeVar
 
 import webencodings
-from xopen import xopen
 
+from graftmt.corpus.unpacking import File, read_bytes
 from graftmt.errors import UserError
 
-File = Path | ZipPath
 Item = TypeVar("Item")
 MAX_LINE = 1_000_000  # characters
 CHUNK = 20_000  # lines handled at a time
+_SURELY_MAC = 100  # carriage returns before any line feed
 
 
-def decode_lines(stream: IO[bytes], name: str) -> Iterator[list[str]]:
-    """Lines of UTF-8 or marked UTF-16 text, in lists of as many as have arrived."""
-    blocks = iter(partial(stream.read1, 2**20), b"")  # type: ignore[attr-defined]
-    count, rest = 0, ""
+def decode_lines(blocks: Iterable[bytes], name: str) -> Iterator[list[str]]:
+    """Lines of UTF-8 or marked UTF-16 text, in lists of as many as have arrived.
+
+    Only LF ends a line, unless the text has none: some programs for the Mac end lines in CR alone.
+    """
+    count, rest, mac = 0, "", False
     try:
         for text in webencodings.iter_decode(blocks, "utf-8", errors="strict")[0]:
-            *lines, rest = (rest + text).replace("\r\n", "\n").split("\n")
+            text = rest + text
+            mac = mac or (count == 0 and "\n" not in text and text.count("\r") > _SURELY_MAC)
+            *lines, rest = text.replace("\r" if mac else "\r\n", "\n").split("\n")
             if count == 0 and "\0" in (lines[0] if lines else rest):
                 raise UserError(f"{name}, line 1: null bytes, so this is not UTF-8 text; save it as UTF-8")
             if max(map(len, (*lines, rest))) > MAX_LINE:
@@ -46,27 +45,13 @@ def decode_lines(stream: IO[bytes], name: str) -> Iterator[list[str]]:
             f"{name}, line {number}: byte {error.object[error.start]:#04x} is not valid "
             f"{error.encoding.upper()}; save the file as UTF-8"
         ) from None
-    if count == 0 and "\r" in rest.strip():
-        raise UserError(f"{name}: its lines end in CR alone; save it with LF or CRLF line ends")
     if rest:
-        yield [rest]
-
-
-def _open(file: File) -> AbstractContextManager[IO[bytes]]:
-    return file.open("rb") if isinstance(file, ZipPath) else xopen(file, "rb", threads=0)
-
-
-def _blocks(file: File) -> Iterator[list[str]]:
-    try:
-        with _open(file) as stream:
-            yield from decode_lines(stream, str(file))
-    except (OSError, EOFError, BadZipFile, LZMAError, zlib.error) as error:
-        raise UserError(f"cannot read {file}: {getattr(error, 'strerror', None) or error}") from None
+        yield [rest] if count else rest.removesuffix("\r").split("\r")
 
 
 def read_lines(file: File) -> Iterator[str]:
     """The lines of a file, which may be compressed."""
-    return chain.from_iterable(_blocks(file))
+    return chain.from_iterable(decode_lines(read_bytes(file), str(file)))
 
 
 def chunked(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
@@ -105,10 +90,14 @@ def _check_rests(files: Sequence[File], rests: Sequence[Iterable[str]], done: in
         )
 
 
+def joined(chunks: Iterable[Sequence[Sequence[str]]], columns: int) -> list[list[str]]:
+    kept = list(chunks)
+    return [[line for chunk in kept for line in chunk[index]] for index in range(columns)]
+
+
 def read_columns(*files: File) -> list[list[str]]:
     """Line-aligned files that are small enough to hold whole."""
-    chunks = list(read_parallel(*files))
-    return [[line for chunk in chunks for line in chunk[index]] for index in range(len(files))]
+    return joined(read_parallel(*files), len(files))
 
 
 def write_parallel(files: Sequence[Path], chunks: Iterable[Sequence[Sequence[str]]]) -> int:

@@ -13,6 +13,7 @@ from graftmt.evaluation.results import FLOORS, System, winner
 from graftmt.evaluation.settings import Mark, Table
 from graftmt.evaluation.significance import compare_systems
 from graftmt.evaluation.tables import score_table
+from graftmt.text.scripts import describe
 
 
 def _verdict(systems: Sequence[System]) -> str:
@@ -47,7 +48,12 @@ def _dropped(corpora: Mapping[str, Mapping[str, Any]]) -> Grid:
         for reason in reasons
     ]
     rows.append(["Left for training", *(f"{record['pairs']:,}" for record in records)])
-    return Grid("Pairs that were not trained on, by reason.", ["", *corpora], rows)
+    notes = [
+        f"{name}: the {lang} lines are {describe(side)}."
+        for name, record in corpora.items()
+        for lang, side in zip(record["langs"], record.get("scripts", ()), strict=False)
+    ]
+    return Grid("Pairs that were not trained on, by reason.", ["", *corpora], rows, notes=notes)
 
 
 def _section(systems: Sequence[System]) -> dict[str, Any]:

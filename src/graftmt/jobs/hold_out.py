@@ -2,21 +2,27 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
+from graftmt.corpus.checks import SAMPLE, check_languages, in_step
+from graftmt.corpus.formats import Layout, read_pairs
 from graftmt.corpus.keys import Keys
 from graftmt.corpus.matching import in_sketch
-from graftmt.corpus.reading import pair_files, read_columns, read_lines, write_lines, write_parallel
+from graftmt.corpus.reading import joined, pair_files, read_lines, write_lines, write_parallel
 from graftmt.corpus.splitting import HeldOut, Splitter
 from graftmt.errors import UserError
 from graftmt.jobs.records import located, read_record, write_record
 from graftmt.model.folder import sketches
 from graftmt.text.normalize import normalize
 
-Wanted = int | list[Path] | None
+Given = tuple[Path, Path | Layout]  # two files, or one and its layout
+Wanted = int | Given | None
+MIN_SENTENCES = 200
+FEW_SENTENCES = 1000
 _DEFAULTS = {"test": (8, 1000), "dev": (10, 500)}  # the share, as one in so many, and the ceiling
 log = logging.getLogger(__name__)
 
@@ -26,17 +32,23 @@ def run(
     models: Sequence[Path] = (), others: Sequence[Path] = (),
 ) -> None:  # fmt: skip
     """Nothing drawn is in the text of `models`, or matches the test sets in `others`."""
-    langs = read_record(corpus)["langs"]
+    record = read_record(corpus)
+    langs, check = record["langs"], record.get("check", False)
     splitter = Splitter(pair_files(corpus, "all"), study_seed, pivot)
+    if check and record["own"]:
+        step = record["pairs"] // SAMPLE + 1
+        sample = [list(islice(read_lines(file), 0, None, step)) for file in pair_files(corpus, "all")]
+        check_languages(sample, langs, record["own"])
+        _check_size(record["own"], splitter.group_count, chosen=dev is not None)
     seen = [sketch for model in models for sketch in sketches(model)]
     splitter.avoid_seen(seen)
     wanted = {"test": test, "dev": dev}
-    given = {name: _read_given(files, langs) for name, files in wanted.items() if isinstance(files, list)}
+    given = {name: _read_given(files, langs, check) for name, files in wanted.items() if isinstance(files, tuple)}
     sets = {name: held for name, (held, _) in given.items()}
     avoided = [line for other in others for line in read_lines(other / "test.guard.txt")]
     avoided += [line for held in sets.values() for line in held.guard]
     for name, size in wanted.items():
-        if not isinstance(size, list):
+        if not isinstance(size, tuple):
             splitter.avoid(avoided)
             sets[name] = _draw(splitter, name, size, by, "-".join(langs), bool(seen))
             avoided = sets[name].guard
@@ -52,12 +64,28 @@ def run(
     write_record(output, langs=langs, seen_by_parent=int(suspects.sum()), changed_references=changed, **sizes)
 
 
-def _read_given(files: Sequence[Path], langs: Sequence[str]) -> tuple[HeldOut, int]:
+def _check_size(name: str, sentences: int, chosen: bool) -> None:
+    """A user who has chosen a dev set knows how little text there is."""
+    if sentences < MIN_SENTENCES and not chosen:
+        raise UserError(
+            f"{name} is too small: it has {sentences} distinct sentences, and a model needs about {FEW_SENTENCES:,}. "
+            "Add text. To train on it all the same, give the corpus `check: false`"
+        )
+    if sentences < FEW_SENTENCES:
+        log.warning("warning: %s has only %d distinct sentences. Expect poor translations", name, sentences)
+
+
+def _read_given(given: Given, langs: Sequence[str], check: bool) -> tuple[HeldOut, int]:
     """A given set is normalised but keeps every line. Also returns how many references a language rule changed."""
-    raw = read_columns(*map(located, files))
+    files = [located(part) for part in given if isinstance(part, Path)]
+    name = " and ".join(map(str, files))
+    chunks = read_pairs(files, given[1] if isinstance(given[1], Layout) else None, langs)
+    raw = joined(in_step(chunks, name) if check else chunks, 2)
     sources, targets = (normalize(lines, lang) for lines, lang in zip(raw, langs, strict=True))
     if not any(sources) or not any(targets):
-        raise UserError(f"{' and '.join(map(str, files))} must each hold at least one sentence")
+        raise UserError(f"{name} must hold at least one sentence in each language")
+    if check:
+        check_languages([sources, targets], langs, name)
     changed = sum(ours != plain for ours, plain in zip(targets, normalize(raw[1], "und"), strict=True))
     return HeldOut(sources, targets, sorted({*sources, *targets}), np.empty(0, int)), changed
 

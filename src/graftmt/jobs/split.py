@@ -32,4 +32,5 @@ def run(output: Path, corpus: Path, held_out: Path, others: list[Path], limit: i
     pairs = write_parallel(pair_files(output, "train"), select_rows(files, keep))
     complete_text(output, pairs, held_out)
     log.info("%s training pairs; removed: %s", f"{pairs:,}", reasons)
-    write_record(output, langs=record["langs"], pairs=pairs, dropped=record["dropped"] | dropped)
+    dropped = record["dropped"] | dropped
+    write_record(output, langs=record["langs"], pairs=pairs, dropped=dropped, scripts=record.get("scripts", []))

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from graftmt.errors import UserError
-from graftmt.study.corpora import File
+from graftmt.study.corpora import Corpus, File
 from graftmt.study.jobs import Job, LocalFiles
 from graftmt.study.origins import file_origin, model_origin, wheel_origin
 from graftmt.study.recipes import Role, unfold
@@ -25,14 +25,18 @@ class DataPlan:
     def clean(self, name: str) -> Job:
         corpus = self._study.corpora[name]
         files: Sequence[Job | LocalFiles]
+        options: dict[str, Any] = {} if corpus.check else {"check": False}
         if corpus.gettext:
             kind, files = "gettext", [wheel_origin(*wheel) for wheel in sorted(corpus.gettext.items())]
+        elif corpus.file:
+            kind, files = "files", [self._file(corpus.file)]
+            options["layout"] = corpus.file.layout(corpus.columns)
         elif corpus.files:
             kind, files = "files", [self._file(file) for file in corpus.files]
         else:
             kind, files = "opus", [self._file(corpus.archive)]
         arguments = {"kind": kind, "files": files, "langs": corpus.langs, "settings": corpus.cleaning}
-        return Job("clean", corpus.pair, arguments)
+        return Job("clean", corpus.pair, arguments | options)
 
     def held_out(self, child: str) -> Job:
         """A child's dev and test sets, chosen outside the text of any finished model that it starts from."""
@@ -47,7 +51,7 @@ class DataPlan:
         # Draw by the language shared with the parent, so that related corpora hold out the same sentences.
         pivot = int(not targets or any(same_language(target, corpus.langs[1]) for target in targets))
         recorded = [job for job, _ in models if "folder" in job.arguments]  # a Marian checkpoint records no text
-        return self._hold_out(child, test=self._set(corpus.test), pivot=pivot, models=recorded)
+        return self._hold_out(child, test=self._set(corpus, corpus.test), pivot=pivot, models=recorded)
 
     def as_child(self, name: str) -> Job:
         return self._split(name, self.held_out(name), [])
@@ -72,12 +76,14 @@ class DataPlan:
         names = {"parent": experiment.parent, "second_parent": second, "last_parent": second or experiment.parent}
         return [(name, self.as_parent(name)) for name in names[role]]
 
-    def _set(self, given: int | tuple[File, File] | None) -> Any:
+    def _set(self, corpus: Corpus, given: int | File | tuple[File, File] | None) -> Any:
+        if isinstance(given, File):
+            return (self._file(given), given.layout(corpus.columns))
         return [self._file(file) for file in given] if isinstance(given, tuple) else given
 
     def _hold_out(self, name: str, **arguments: Any) -> Job:
         corpus = self._study.corpora[name]
-        arguments |= {"corpus": self.clean(name), "dev": self._set(corpus.dev), "by": corpus.split}
+        arguments |= {"corpus": self.clean(name), "dev": self._set(corpus, corpus.dev), "by": corpus.split}
         return Job("hold_out", corpus.pair, arguments | {"study_seed": self._study.seed})
 
     def _split(self, name: str, held_out: Job, others: Sequence[Job]) -> Job:

@@ -2,8 +2,7 @@
 
 import json
 import re
-from pathlib import Path, PurePosixPath
-from urllib.parse import urlsplit
+from pathlib import Path
 
 from graftmt.errors import UserError
 from graftmt.model.folder import read_card
@@ -17,7 +16,7 @@ _OPUS_MT = re.compile(r"(?:[\w-]+/)?opus-mt-(?:[\w-]+-)?(\w+)-(\w+)")
 
 def file_origin(file: File) -> Job | LocalFiles:
     if file.is_address:
-        name = re.sub(r"[^\w.-]", "_", PurePosixPath(urlsplit(file.at).path).name)[-60:] or "file"
+        name = re.sub(r"[^\w.-]", "_", file.name)[-60:] or "file"
         return Job("download", name, {"urls": {name: file.at}, "sha256": file.sha256})
     local = LocalFiles.of(file.at)
     if file.sha256 and local.identity != file.sha256.lower():
