@@ -53,3 +53,16 @@ def test_ctranslate2_agrees_with_our_search_on_a_grafted_model(parent, beam, act
     sources, settings = child.source.encode(pairs[0]), Decoding(beam=beam)
     ours = search_all(Transformer(child.shape, child.weights), sources, 0, settings)
     assert ctranslate2_engine(child, settings, "float32")(sources) == ours
+
+
+@pytest.mark.parametrize(("beam", "size"), [(1, 2), (4, 3)])
+def test_both_engines_can_bar_repeated_runs(parent, beam, size):
+    bias = parent.weights["output_bias"].copy()
+    bias[parent.target.encode([toy.lexicon("en")[0]])[0][0]] += 30
+    looping = replace(parent, weights=parent.weights | {"output_bias": bias})
+    sources, settings = looping.source.encode(toy.parallel(20, "es")[0]), Decoding(beam=beam, no_repeat=size)
+    ours = search_all(Transformer(looping.shape, looping.weights), sources, 0, settings)
+    for ids in ours:
+        runs = [tuple(ids[start : start + size]) for start in range(len(ids) - size + 1)]
+        assert len(set(runs)) == len(runs) > 0
+    assert ctranslate2_engine(looping, settings, "float32")(sources) == ours

@@ -69,6 +69,7 @@ def ctranslate2_engine(model: Model, settings: Decoding, compute_type: str = "in
                 asynchronous=True,
                 beam_size=settings.beam,
                 length_penalty=settings.length_penalty,
+                no_repeat_ngram_size=settings.no_repeat or 0,
                 use_vmap=bool(model.shortlist),
                 max_input_length=0,
                 max_decoding_length=length_limit(length),

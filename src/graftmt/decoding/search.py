@@ -60,6 +60,13 @@ class _Decoder:
         self._mask = self._mask.index_select(0, sentences)
 
 
+def _without_repeats(steps: Tensor, prefixes: Tensor, size: int) -> Tensor:
+    """Rule out each token that would end a run of `size` which its row already holds. The others share its chance."""
+    runs = prefixes.unfold(1, size, 1)
+    repeated = (runs[:, :, :-1] == prefixes[:, None, 1 - size :]).all(2)
+    return steps.scatter_add_(1, runs[:, :, -1], torch.where(repeated, -torch.inf, 0)).log_softmax(1)
+
+
 @torch.no_grad()
 def beam_search(
     network: Transformer, sources: Sequence[Ids], end: int, settings: Decoding, limits: Sequence[int]
@@ -81,6 +88,8 @@ def beam_search(
         steps = decoder.step(tokens, length - 1).float()
         if length == 1:
             steps[:, end] = -torch.inf
+        if settings.no_repeat and length > settings.no_repeat:
+            steps = _without_repeats(steps, prefixes.flatten(0, 1), settings.no_repeat)
         size, width = steps.shape[1], scores.shape[1]
         totals = steps.add_(scores.view(-1, 1)).view(len(scores), -1)
         scores, picks = totals.topk(min(2 * beam, totals.shape[1]))

@@ -20,9 +20,12 @@ _WORD = re.compile(r"[^\W_]")
 class Translator:
     """Translates with a model folder. Search settings default to those that the model was scored with."""
 
-    def __init__(self, folder: str | PathLike[str], beam: int | None = None, length_penalty: float | None = None):
+    def __init__(
+        self, folder: str | PathLike[str], beam: int | None = None, length_penalty: float | None = None,
+        no_repeat: int | None = None,
+    ) -> None:  # fmt: skip
         self._model = Model.load(Path(folder))
-        given = {"beam": beam, "length_penalty": length_penalty}
+        given = {"beam": beam, "length_penalty": length_penalty, "no_repeat": no_repeat}
         chosen = self._model.decoding | {name: value for name, value in given.items() if value is not None}
         self._engine = choose_engine(self._model, parse(Decoding, chosen, "the options"))
         self._joiner = " " if bleu_tokenizer(self._model.target.lang) == "13a" else ""

@@ -21,5 +21,5 @@ def run(output: Path, model: Path, held_out: Path, settings: Decoding) -> None:
         parent_seconds=sum(stage["seconds"] for stage in history if stage.get("shared")),
         cut_short=len(translator.cut_short),
         lowercase=Vocabulary.load(model, "target").rules.lowercase,
-        decoding=settings.model_dump(),
+        decoding=settings.model_dump(exclude_none=True),
     )

@@ -12,7 +12,10 @@ Weights = dict[str, np.ndarray]
 
 
 class Architecture(Section):
-    """The shape of a model trained from nothing. A child always has its parent's shape."""
+    """The shape of a model trained from nothing. A child always has its parent's shape.
+
+    If no key is given, the amount of text decides.
+    """
 
     encoder_layers: PositiveInt = Field(3, description="Layers of the encoder.")
     decoder_layers: PositiveInt = Field(2, description="Layers of the decoder.")

@@ -7,6 +7,7 @@ from graftmt.model.folder import Model
 from graftmt.text.languages import is_chinese, language
 from graftmt.text.romanize import romanizable
 
+_SEARCH = {"beam": "beam_size", "length_penalty": "length_penalty", "no_repeat": "no_repeat_ngram_size"}
 _USE = {
     "huggingface": """from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
@@ -17,7 +18,7 @@ translations = tokenizer.batch_decode(outputs, skip_special_tokens=True)""",
 from sentencepiece import SentencePieceProcessor
 
 source, target = SentencePieceProcessor("source.spm"), SentencePieceProcessor("target.spm")
-results = ctranslate2.Translator(".").translate_batch(source.encode(sentences, out_type=str), beam_size=4)
+results = ctranslate2.Translator(".").translate_batch(source.encode(sentences, out_type=str), {search})
 translations = [target.decode_pieces(result.hypotheses[0]) for result in results]""",
 }
 
@@ -47,8 +48,9 @@ def model_card(model: Model, kind: str) -> str:
     data |= dict.fromkeys(credit for stage in model.history for credit in stage.get("credits", []))
     if any(stage["stage"] == "pretrained" for stage in model.history):
         data["It starts from a Marian checkpoint, whose own data and licence apply too."] = None
+    search = ", ".join(f"{_SEARCH[key]}={value!r}" for key, value in ({"beam": 4} | model.decoding).items())
     sections = {
-        "Use": f"In this folder, with a list of `sentences`:\n\n```python\n{_USE[kind]}\n```",
+        "Use": f"In this folder, with a list of `sentences`:\n\n```python\n{_USE[kind].format(search=search)}\n```",
         "What this format does not hold": _bullets(missing_steps(model)),
         "Training data": _bullets([markdown_text(line) for line in data] or ["None is recorded."]),
         "Scores": _scores(model),

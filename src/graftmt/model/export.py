@@ -44,6 +44,7 @@ def _write_huggingface(model: Model, folder: Path) -> None:
     pad, end, separate = len(model.target), model.target.ids[END], "source_embedding" in model.weights
     ids = {"pad_token_id": pad, "decoder_start_token_id": pad, "eos_token_id": end, "forced_eos_token_id": end}
     search = {"num_beams": model.decoding.get("beam", 4), "max_length": MAX_POSITIONS, "min_length": 2}
+    search["no_repeat_ngram_size"] = model.decoding.get("no_repeat", 0)
     if search["num_beams"] > 1:
         search |= {"length_penalty": model.decoding.get("length_penalty", 1.0), "early_stopping": True}
     files: dict[str, dict[str, Any]] = {
