@@ -9,6 +9,9 @@ if not workflow.overwrite_configfiles:
     configfile: Path(workflow.basedir) / "config.yaml"
 
 
+report: "workflow/report/workflow.rst"
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/stages.smk"
@@ -22,8 +25,12 @@ rule all:
 
 
 onstart:
-    lock_store()
+    start()
 
 
 onsuccess:
     show_summary()
+
+
+onerror:
+    show_errors()

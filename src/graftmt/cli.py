@@ -1,7 +1,8 @@
 """The `graftmt` command. Each subcommand imports what it needs when it runs, so `--help` is instant."""
 
 import json
-import subprocess
+import os
+import shlex
 import sys
 from collections.abc import Callable
 from enum import StrEnum
@@ -29,30 +30,63 @@ def _pipeline() -> Path:
     return installed if installed.is_dir() else Path(__file__).parents[2]
 
 
+def _study_file(study: str) -> Path:
+    root = _pipeline()
+    bundled = {"demo": root / "config.yaml"} | {path.stem: path for path in root.glob("studies/*.yaml")}
+    if not Path(study).is_file() and study not in bundled:
+        raise UserError(f"there is no file {study}, and " + unknown("study", study, bundled))
+    return Path(study) if Path(study).is_file() else bundled[study]
+
+
+@app.command()
+def new(file: Annotated[Path, Argument(help="The study file to create.")] = Path("my-study.yaml")) -> None:
+    """Write a study file for your own language, for you to edit."""
+    with file.open("xb") as stream:
+        stream.write((_pipeline() / "studies/own-data.yaml").read_bytes())
+    print(f"Wrote {file}. Put your languages and your file in it, and then: graftmt run {shlex.quote(str(file))}")
+
+
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def run(context: typer.Context) -> None:
     """Run a study here: graftmt run [STUDY] [snakemake options].
 
     STUDY is a YAML file or the name of a bundled study, by default the demo. All cores are used.
+    `--profile slurm` names the bundled profile for clusters.
     """
+    from graftmt.study.files import read_study
+
     options, root = list(context.args), _pipeline()
-    bundled = {"demo": root / "config.yaml"} | {path.stem: path for path in root.glob("studies/*.yaml")}
-    study = options.pop(0) if options and not options[0].startswith(("-", "results/")) else "demo"
-    if not Path(study).is_file() and study not in bundled:
-        raise UserError(f"there is no file {study}, and " + unknown("study", study, bundled))
-    if not any(option.startswith(("-c", "--cores", "-j", "--jobs")) for option in options):
+    file = _study_file(options.pop(0) if options and not options[0].startswith(("-", "results/")) else "demo")
+    read_study(file)  # Snakemake would not say where the YAML is wrong
+    if not any(option.startswith(("-n", "--dry", "-q", "--quiet", "--verbose")) for option in options):
+        options += ["--quiet", "rules", "host"]
+    if "--profile" in options[:-1] and options[at := options.index("--profile") + 1] == "slurm":
+        options[at] = "slurm" if Path("slurm").is_dir() else str(root / "workflow/profiles/slurm")
+    elif not any(option.startswith(("-c", "--cores", "-j", "--jobs", "--profile")) for option in options):
         options += ["--cores", "all"]
-    file = study if Path(study).is_file() else bundled[study]
     # The options come first, since --configfile would swallow a target.
     command = [sys.executable, "-m", "snakemake", *options, "--snakefile", root / "Snakefile", "--configfile", file]
-    raise typer.Exit(subprocess.call(list(map(str, command))))
+    os.execv(sys.executable, list(map(str, command)))
+
+
+@app.command()
+def prune(
+    studies: Annotated[list[str], Argument(metavar="STUDY...", help="Every study that was run in this folder.")],
+    delete: Annotated[bool, Option("--delete", help="Remove what is listed.")] = False,
+) -> None:
+    """List the stored stages that none of the studies uses any longer."""
+    from graftmt.study.pruning import prune
+
+    for line in prune(list(map(_study_file, studies)), delete):
+        print(line)
 
 
 def _filter(change: Callable[[list[str]], list[str]]) -> None:
     """Pass standard input to standard output, as many lines at a time as have arrived."""
     from graftmt.corpus.reading import decode_lines
+    from graftmt.corpus.unpacking import blocks
 
-    for lines in decode_lines(sys.stdin.buffer, "standard input"):
+    for lines in decode_lines(blocks(sys.stdin.buffer), "standard input"):
         sys.stdout.buffer.write("\n".join((*change(lines), "")).encode())
         sys.stdout.buffer.flush()
 
@@ -62,11 +96,12 @@ def translate(
     model: Annotated[Path, Argument(help="A model folder, such as results/demo/best/sq-en.")],
     beam: Annotated[int | None, Option(help="By default, the beam that the model was scored with.")] = None,
     length_penalty: Annotated[float | None, Option(help="Higher values favour longer output.")] = None,
+    no_repeat: Annotated[int | None, Option(help="No run of this many pieces may occur twice.")] = None,
 ) -> None:
     """Translate standard input to standard output, line for line."""
     from graftmt.decoding.translator import Translator
 
-    translator, done = Translator(model, beam, length_penalty), 0
+    translator, done = Translator(model, beam, length_penalty, no_repeat), 0
 
     def change(lines: list[str]) -> list[str]:
         nonlocal done

@@ -12,7 +12,7 @@ from opus_mt import write_opus_mt
 from graftmt.decoding.engines import ctranslate2_engine
 from graftmt.decoding.settings import Decoding
 from graftmt.errors import UserError
-from graftmt.jobs.__main__ import run_task
+from graftmt.jobs.running import run_task
 from graftmt.model.folder import Model
 from graftmt.model.transformer import Transformer
 from graftmt.study.origins import model_origin

@@ -15,7 +15,7 @@ import toy
 import yaml
 from opus_mt import write_opus_mt
 
-from graftmt.jobs.__main__ import run_task
+from graftmt.jobs.running import run_task
 from graftmt.model.folder import read_card
 from graftmt.study.plan import Plan
 from graftmt.study.settings import PHASE_DEFAULTS

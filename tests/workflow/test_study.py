@@ -5,10 +5,13 @@ import subprocess
 import pytest
 import sacrebleu
 import toy
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tensorboard.util.tensor_util import make_ndarray
 
 from graftmt.corpus.audit import audit
 from graftmt.corpus.reading import pair_files, read_columns
-from studies import BIN, TINY, planned, run, scores, write_opus
+from graftmt.model.folder import read_card
+from studies import BIN, TINY, command, planned, run, scores, write_opus
 
 PHASES = {"parent": {"steps": 300}, "hybrid": {"steps": 200}, "adapt": {"steps": 20, "learning_rate": 1e-4}}
 STUDY = TINY | {
@@ -122,3 +125,35 @@ def test_a_later_child_uses_the_finished_parent(done, tmp_path):
     assert float(scores(tmp_path, "toy")["mean-pc"]["bleu"]) > 50
     parent_text = read_columns(*pair_files(only(done, "split/es-en"), "train"))
     assert not audit([parent_text], *read_columns(*pair_files(only(tmp_path, "hold_out/ro-en"), "test"))).leaked
+
+
+def test_tensorboard_shows_each_training(done):
+    events = EventAccumulator(str(only(done, "curves/train-parent-es-en"))).Reload()
+    curve = read_card(only(done, "train/parent-es-en"))["history"][-1]["curve"]
+    shown = [(event.step, float(make_ndarray(event.tensor_proto))) for event in events.Tensors("dev_bleu")]
+    assert shown == [(point["step"], pytest.approx(point["dev_bleu"])) for point in curve]
+
+
+def test_snakemakes_own_report(done):
+    run(done, STUDY, "--report", "snakemake.html")
+    assert all(name in (done / "snakemake.html").read_text() for name in ("scores.tsv", "main.tsv", "report.html"))
+
+
+def test_prune_removes_only_what_no_study_uses(done, tmp_path):
+    def prune(*options):
+        result = subprocess.run([BIN / "graftmt", "prune", *options], cwd=folder, capture_output=True, text=True)
+        return result.stdout + result.stderr
+
+    folder = shutil.copytree(done, tmp_path / "copy")
+    fewer = STUDY | {"methods": ["scratch", "mean-pc"]}
+    command(folder, fewer)
+    (folder / "results/other").mkdir()
+    assert "results/other is from a study that you did not name" in prune("study.yaml", "--delete")
+    (folder / "results/other").rmdir()
+    listed = [line.split()[-1] for line in prune("study.yaml").splitlines()[:-1]]
+    assert str(only(folder, "adapt/source").relative_to(folder)) in listed
+    assert all((folder / path).exists() for path in listed)
+    prune("study.yaml", "--delete")
+    assert not any((folder / path).exists() for path in listed)
+    assert len(list(folder.glob("results/store/train/*"))) == len(list(folder.glob("results/store/curves/*"))) == 3
+    assert set(planned(folder, fewer)) == {"scores", "table", "best", "summary", "report_page"}

@@ -9,10 +9,12 @@ rule fetch:
         directory(stored("download")),
     log:
         f"{LOGS}/download/{{name}}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=120,
-    localrule: True
     params:
         task=task_of(stored("download")),
     shell:
@@ -33,6 +35,8 @@ rule clean:
         directory(stored("clean")),
     log:
         f"{LOGS}/clean/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=60,
@@ -50,6 +54,8 @@ rule hold_out:
         directory(stored("hold_out")),
     log:
         f"{LOGS}/hold_out/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=60,
@@ -67,6 +73,8 @@ rule split:
         directory(stored("split")),
     log:
         f"{LOGS}/split/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=60,
@@ -84,6 +92,8 @@ rule subwords:
         directory(stored("subwords")),
     log:
         f"{LOGS}/subwords/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=8000,
         runtime=120,
@@ -101,6 +111,8 @@ rule flip:
         directory(stored("flip")),
     log:
         f"{LOGS}/flip/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=60,
@@ -118,6 +130,8 @@ rule sizes:
         directory(stored("sizes")),
     log:
         f"{LOGS}/sizes/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=8000,
         runtime=120,

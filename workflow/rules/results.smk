@@ -20,6 +20,8 @@ rule translate:
         directory(stored("translate")),
     log:
         f"{LOGS}/translate/{{name}}.log",
+    conda:
+        ENVIRONMENT
     threads: TRAINING_THREADS
     resources:
         mem_mb=8000,
@@ -27,7 +29,7 @@ rule translate:
     params:
         task=task_of(stored("translate")),
     shell:
-        RUN
+        run_on_gpus(1)
 
 
 rule floor:
@@ -38,6 +40,8 @@ rule floor:
         directory(stored("floor")),
     log:
         f"{LOGS}/floor/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=60,
@@ -55,6 +59,8 @@ rule score:
         directory(stored("score")),
     log:
         f"{LOGS}/score/{{name}}.log",
+    conda:
+        ENVIRONMENT
     params:
         task=task_of(stored("score")),
     shell:
@@ -66,9 +72,11 @@ rule scores:
     input:
         inputs_of(f"{RESULTS}/scores.tsv"),
     output:
-        f"{RESULTS}/scores.tsv",
+        report(f"{RESULTS}/scores.tsv", "../report/scores.rst", category="Scores"),
     log:
         f"{RESULTS}/logs/scores.log",
+    conda:
+        ENVIRONMENT
     params:
         task=task_of(f"{RESULTS}/scores.tsv"),
     shell:
@@ -80,9 +88,13 @@ rule table:
     input:
         inputs_of(f"{RESULTS}/tables/{{name}}"),
     output:
-        multiext(f"{RESULTS}/tables/{{name}}", ".md", ".tsv", ".tex"),
+        f"{RESULTS}/tables/{{name}}.md",
+        report(f"{RESULTS}/tables/{{name}}.tsv", "../report/table.rst", category="Tables"),
+        f"{RESULTS}/tables/{{name}}.tex",
     log:
         f"{RESULTS}/logs/table-{{name}}.log",
+    conda:
+        ENVIRONMENT
     params:
         task=task_of(f"{RESULTS}/tables/{{name}}"),
     shell:
@@ -97,6 +109,8 @@ rule best:
         directory(f"{RESULTS}/best/{{name}}"),
     log:
         f"{RESULTS}/logs/best-{{name}}.log",
+    conda:
+        ENVIRONMENT
     params:
         task=task_of(f"{RESULTS}/best/{{name}}"),
     shell:
@@ -111,6 +125,8 @@ rule parent:
         directory(f"{RESULTS}/parents/{{name}}"),
     log:
         f"{RESULTS}/logs/parent-{{name}}.log",
+    conda:
+        ENVIRONMENT
     params:
         task=task_of(f"{RESULTS}/parents/{{name}}"),
     shell:
@@ -125,6 +141,8 @@ rule summary:
         f"{RESULTS}/summary.txt",
     log:
         f"{RESULTS}/logs/summary.log",
+    conda:
+        ENVIRONMENT
     params:
         task=task_of(f"{RESULTS}/summary.txt"),
     shell:
@@ -136,9 +154,11 @@ rule plot:
     input:
         inputs_of(f"{RESULTS}/tables/{{name}}.png"),
     output:
-        f"{RESULTS}/tables/{{name}}.png",
+        report(f"{RESULTS}/tables/{{name}}.png", "../report/table.rst", category="Tables"),
     log:
         f"{RESULTS}/logs/plot-{{name}}.log",
+    conda:
+        ENVIRONMENT
     params:
         task=task_of(f"{RESULTS}/tables/{{name}}.png"),
     shell:
@@ -150,9 +170,11 @@ rule report_page:
     input:
         inputs_of(f"{RESULTS}/report.html"),
     output:
-        f"{RESULTS}/report.html",
+        report(f"{RESULTS}/report.html", "../report/page.rst", category="Scores"),
     log:
         f"{RESULTS}/logs/report.log",
+    conda:
+        ENVIRONMENT
     params:
         task=task_of(f"{RESULTS}/report.html"),
     shell:

@@ -9,6 +9,8 @@ rule pretrained:
         directory(stored("pretrained")),
     log:
         f"{LOGS}/pretrained/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=60,
@@ -26,6 +28,8 @@ rule graft:
         directory(stored("graft")),
     log:
         f"{LOGS}/graft/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=8000,
         runtime=60,
@@ -43,6 +47,8 @@ rule train:
         directory(stored("train")),
     log:
         f"{LOGS}/train/{{name}}.log",
+    conda:
+        ENVIRONMENT
     threads: TRAINING_THREADS
     resources:
         mem_mb=16000,
@@ -50,7 +56,7 @@ rule train:
     params:
         task=task_of(stored("train")),
     shell:
-        RUN
+        run_on_gpus(PLAN.study.gpus)
 
 
 rule adapt:
@@ -61,6 +67,8 @@ rule adapt:
         directory(stored("adapt")),
     log:
         f"{LOGS}/adapt/{{name}}.log",
+    conda:
+        ENVIRONMENT
     threads: TRAINING_THREADS
     resources:
         mem_mb=16000,
@@ -68,7 +76,7 @@ rule adapt:
     params:
         task=task_of(stored("adapt")),
     shell:
-        RUN
+        run_on_gpus(1)
 
 
 rule select:
@@ -79,6 +87,8 @@ rule select:
         directory(stored("select")),
     log:
         f"{LOGS}/select/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=60,
@@ -96,6 +106,8 @@ rule backtranslate:
         directory(stored("backtranslate")),
     log:
         f"{LOGS}/backtranslate/{{name}}.log",
+    conda:
+        ENVIRONMENT
     threads: TRAINING_THREADS
     resources:
         mem_mb=16000,
@@ -103,7 +115,7 @@ rule backtranslate:
     params:
         task=task_of(stored("backtranslate")),
     shell:
-        RUN
+        run_on_gpus(1)
 
 
 rule shortlist:
@@ -114,6 +126,8 @@ rule shortlist:
         directory(stored("shortlist")),
     log:
         f"{LOGS}/shortlist/{{name}}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=8000,
         runtime=60,

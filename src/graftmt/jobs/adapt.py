@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from graftmt.errors import UserError
-from graftmt.jobs.fitting import Column, finished, load_network, load_text
+from graftmt.jobs.fitting import Column, finished, load_network, load_text, watching
 from graftmt.model.architecture import MAX_POSITIONS
 from graftmt.model.folder import SIDES, Model
 from graftmt.model.packing import pack_lists
@@ -22,7 +22,7 @@ _DEV_SENTENCES = 300
 
 def run(
     output: Path, model: Path, side: Side, corpus: Path, columns: list[Side], mirror: bool, adaptation: Adaptation,
-    settings: Training, shared: bool, seed: int, study_seed: int, workspace: Path,
+    settings: Training, shared: bool, seed: int, study_seed: int, workspace: Path, curve: Path,
     parent: Path | None = None, parent_corpus: Path | None = None,
 ) -> None:  # fmt: skip
     """The layers and table of `side` read the `columns` of `corpus`. The adversarial objective needs the parent."""
@@ -49,7 +49,8 @@ def run(
         )
     adapter = Adapter(stack, original, batches, adaptation, words.ids[UNKNOWN], seed)
     trainer = Trainer(adapter, settings, seed, workspace / "checkpoint.safetensors")
-    progress = trainer.run(lambda: adapter.measure(*dev), validate_first=True)
+    with watching(curve) as watch:
+        progress = trainer.run(lambda: adapter.measure(*dev), validate_first=True, watch=watch)
     facts = {"stage": "adapt", "adaptation": adaptation.model_dump(), "shared": shared, "study_seed": study_seed}
     adapted = finished(start, stack.network, list(filter(None, [corpus, parent_corpus])), settings, progress, **facts)
     (replace(adapted, weights=mirror_encoder(adapted.weights)) if mirror else adapted).save(output)

@@ -1,12 +1,15 @@
 """What the `train` and `adapt` jobs share: loading text and a network, and recording the outcome."""
 
 import logging
+import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from tensorboard.summary import Writer
 
 from graftmt.corpus.reading import chunked, pair_files, read_lines
 from graftmt.errors import UserError
@@ -15,6 +18,8 @@ from graftmt.model.device import choose_device, choose_precision
 from graftmt.model.folder import SIDES, Model
 from graftmt.model.transformer import Transformer
 from graftmt.text.subwords import Side, Vocabulary
+from graftmt.training import team
+from graftmt.training.loop import Watch
 from graftmt.training.schedule import Progress
 from graftmt.training.settings import Training
 from graftmt.training.tokens import Sentences, encode_to_disk
@@ -68,6 +73,23 @@ def load_network(model: Model, settings: Training) -> Transformer:
     network = Transformer(model.shape, model.weights, choose_precision(device, settings.precision)).to(device)
     network.dropout = settings.dropout
     return network
+
+
+@contextmanager
+def watching(folder: Path) -> Iterator[Watch]:
+    """Write a learning curve for TensorBoard as it grows, in place of an earlier attempt's."""
+    if team.rank():
+        yield lambda point: None
+        return
+    shutil.rmtree(folder, ignore_errors=True)
+    with closing(Writer(str(folder))) as writer:
+
+        def watch(point: dict[str, float]) -> None:
+            for name in point.keys() - {"step"}:
+                writer.add_scalar(name, point[name], int(point["step"]))
+            writer.flush()
+
+        yield watch
 
 
 def finished(

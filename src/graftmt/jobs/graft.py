@@ -8,7 +8,8 @@ from pathlib import Path
 from graftmt.corpus.reading import pair_files, read_columns
 from graftmt.model.architecture import Architecture
 from graftmt.model.folder import SIDES, Model
-from graftmt.text.subwords import Vocabulary
+from graftmt.text.subwords import END, Vocabulary
+from graftmt.training.sizing import shape_for
 from graftmt.transfer.grafting import Rows, fresh_model, graft
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,8 @@ def run(
 ) -> None:  # fmt: skip
     new = {side: Vocabulary.load(subwords, side) for side in SIDES if (subwords / f"{side}.spm").exists()}
     if model is None:
-        fresh_model(shape or Architecture(), new["source"], new["target"], seed).save(output)
+        lines = new["target"].counts[new["target"].ids[END]]
+        fresh_model(shape or shape_for(lines), new["source"], new["target"], seed).save(output)
         return
     started = time.monotonic()
     pairs = read_columns(*pair_files(corpus, "train")) if corpus else []

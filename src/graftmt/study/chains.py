@@ -125,7 +125,8 @@ class Chain:
         }
         subwords = Job("subwords", "-".join(langs), arguments)
         if self._model is None and step.side == "both":
-            self._model = self._stage("graft", "new", langs, subwords=subwords, shape=study.model)
+            shape = study.model if study.model.model_fields_set else None
+            self._model = self._stage("graft", "new", langs, subwords=subwords, shape=shape)
         else:
             options = {"corpus": texts[-1].job if step.rows.endswith("-pc") else None, "extend": step.extend}
             self._model = self._stage(
@@ -138,12 +139,14 @@ class Chain:
         if not texts:  # a stage for a second parent, which this experiment does not have
             return
         self._langs, self._trained, settings = texts[-1].langs, True, self.study.training.of(step.phase)
-        arguments = {
+        arguments: dict[str, Any] = {
             "model": model,
             "corpora": [text.job for text in texts],
             "weights": [step.weights.get(text.role, 1) for text in texts],
             "shared": not self._reached_child,
         }
+        if not settings.model_fields_set & {"epochs", "steps"}:
+            arguments["sized_as"] = step.phase
         rates = settings.search or [settings.learning_rate]
         variants = (settings.model_copy(update={"learning_rate": rate, "search": None}) for rate in rates)
         tried = [self._stage("train", step.phase, self._langs, settings=each, **arguments) for each in variants]

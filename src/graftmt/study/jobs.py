@@ -14,8 +14,8 @@ from typing import Any
 
 from graftmt.errors import UserError
 from graftmt.section import Section
+from graftmt.study.store import STORE
 
-STORE = "results/store"
 _INCIDENTAL = {"checkpoint_seconds"}  # settings that cannot change a result
 
 
@@ -71,13 +71,17 @@ class Job:
 
     @cached_property
     def inputs(self) -> list["Job"]:
-        return list(_jobs_in(self.arguments))
+        return [part for part in _leaves(self.arguments) if isinstance(part, Job)]
 
     def task(self) -> str:
         """All that `python -m graftmt.jobs` needs to know, as JSON."""
         seed = int(self.lineage, 16) % 2**32
         arguments = _plain(self.arguments, "path")
         return json.dumps({"rule": self.rule, "output": self.path, "seed": seed, "arguments": arguments})
+
+
+def local_paths(job: Job) -> list[str]:
+    return [part.path for part in _leaves(job.arguments) if isinstance(part, LocalFiles)]
 
 
 def _digest(value: Any) -> str:
@@ -94,9 +98,9 @@ def _plain(value: Any, attribute: str) -> Any:
     return [_plain(item, attribute) for item in value] if isinstance(value, list | tuple) else value
 
 
-def _jobs_in(value: Any) -> Iterator[Job]:
-    if isinstance(value, Job):
-        yield value
-    elif isinstance(value, Mapping | list | tuple):
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, Mapping | list | tuple):
         for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _jobs_in(item)
+            yield from _leaves(item)
+    else:
+        yield value

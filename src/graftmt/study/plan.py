@@ -4,23 +4,23 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from graftmt.errors import UserError, unknown
 from graftmt.evaluation.results import FLOORS, NO_PARENT
 from graftmt.evaluation.settings import Table
 from graftmt.section import parse
 from graftmt.study.chains import Chain
 from graftmt.study.data import DataPlan
+from graftmt.study.files import with_base
+from graftmt.study.gpus import visible_gpus
 from graftmt.study.jobs import Job
-from graftmt.study.settings import Experiment, Study, merge
+from graftmt.study.settings import Experiment, Study
 from graftmt.study.tables import System, plan_table
 
 
 class Plan:
     def __init__(self, config: Mapping[str, Any], origin: Path) -> None:
         """`origin` is the study's file."""
-        self.study = parse(Study, _with_base(dict(config), origin), origin.name)
+        self.study = parse(Study, with_base(dict(config), origin), origin.name)
         self.folder = f"results/{self.study.name}"
         self._data = DataPlan(self.study)
         self._systems: dict[tuple[str, str, str], System] = {}
@@ -52,8 +52,9 @@ class Plan:
         return self.jobs[path]
 
     def threads(self, cores: int) -> int:
-        """Small models use one core each better than two together, so the children share the machine."""
-        return self.study.threads or max(1, cores // len({each.child for each in self.study.experiments}))
+        """Small models use one core each better than two together, so the children share the machine, as GPUs do."""
+        children = len({each.child for each in self.study.experiments})
+        return self.study.threads or max(1, cores // max(children, len(visible_gpus()) // self.study.gpus))
 
     def _texts(self) -> dict[str, Job]:
         """The training text of each parent and child."""
@@ -136,19 +137,3 @@ def _closure(jobs: Iterable[Job], found: dict[str, Job]) -> dict[str, Job]:
             found[job.path] = job
             _closure(job.inputs, found)
     return found
-
-
-def _with_base(config: dict[str, Any], origin: Path, inside: tuple[Path, ...] = ()) -> dict[str, Any]:
-    """Lay a study over the one that it names as its `base`. A corpus replaces its namesake; experiments add up."""
-    if not isinstance(config.get("base"), str):
-        return config
-    file = (origin.parent / config["base"]).resolve()
-    try:
-        if file in inside:
-            raise ValueError("it is its own base")
-        base = _with_base(dict(yaml.safe_load(file.read_bytes())), file, (*inside, file))
-        corpora = {**base.get("corpora", {}), **config.get("corpora", {})}
-        experiments = [*base.get("experiments", []), *config.get("experiments", [])]
-        return merge(base, config) | {"corpora": corpora, "experiments": experiments}
-    except (OSError, ValueError, TypeError, yaml.YAMLError) as error:
-        raise UserError(f"{origin.name}: base: cannot use {file}: {error}") from None

@@ -1,7 +1,6 @@
 """A study file, typed and checked before any job starts."""
 
 from collections.abc import Iterable, Mapping
-from functools import reduce
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
@@ -13,6 +12,7 @@ from graftmt.evaluation.settings import Table
 from graftmt.model.architecture import Architecture
 from graftmt.section import Section, parse
 from graftmt.study.corpora import NAME, Corpus
+from graftmt.study.files import merge
 from graftmt.study.recipes import Changes, Phase, Step, built_in
 from graftmt.text.subwords import Subwords
 from graftmt.text.words import Segmenter, TextRules
@@ -29,7 +29,7 @@ PHASE_DEFAULTS: dict[str, dict[str, Any]] = {
     "second_parent": {},
     "multilingual": {},
     "hybrid": {},
-    "child": {"dropout": 0.2},
+    "child": {"dropout": 0.2, "learning_rate": 0.0015},
     "adapt": {"optimizer": "adamw", "learning_rate": 1e-4, "epochs": 25},
     "pretraining": {"learning_rate": 1e-3, "epochs": 25},
 }
@@ -82,6 +82,7 @@ class Study(Section):
     mirror: str | None = Field(None, description="A folder or address with each download as HOST/PATH.")
     word_bleu: Segmenter | None = Field(None, description="Also give lower-cased BLEU on words, by this segmenter.")
     threads: PositiveInt | None = Field(None, description="Cores for each training. By default children share them.")
+    gpus: PositiveInt = Field(1, description="GPUs of one machine that each `train` stage spans, sharing each batch.")
     recipes: dict[Name, list[Step]] = Field({}, description="Methods of your own.")
     for_method: dict[Name, Changes] = Field({}, description="Settings that differ for a method.")
     tables: dict[Name, Table] = Field({}, description="Tables besides `main`, or in place of it.")
@@ -145,8 +146,8 @@ class Study(Section):
 
     def for_system(self, experiment: Experiment, method: str) -> Self:
         """A copy with the changes of the child, then of the method, then of the experiment."""
-        changes = self.corpora[experiment.child].set, self.for_method.get(method, {}), experiment.set
-        return self.adjusted(reduce(merge, changes, {}))
+        changes = merge(self.corpora[experiment.child].set, self.for_method.get(method, {}))
+        return self.adjusted(merge(changes, experiment.set))
 
     def label(self, corpus: str) -> str:
         """A corpus in results: SRC-TGT, or its name if it has a twin with the same languages."""
@@ -158,8 +159,3 @@ def _require(where: str, kind: str, names: Iterable[str], valid: Mapping[str, An
     for name in names:
         if name not in valid:
             raise ValueError(f"{where}: {unknown(kind, name, valid)}")
-
-
-def merge(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
-    nested = (key for key in new if isinstance(new[key], dict) and isinstance(old.get(key), dict))
-    return {**old, **new} | {key: merge(old[key], new[key]) for key in nested}

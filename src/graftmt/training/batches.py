@@ -42,7 +42,14 @@ class Batches:
 
     def arrays(self, step: int) -> list[tuple[ndarray, ndarray]]:
         """The step's tokens and sentence lengths, for each side."""
-        return [side.take(self.rows(step)) for side in self._sides]
+        return self.part(step, 0, 1)[0]
+
+    def part(self, step: int, rank: int, parts: int) -> tuple[list[tuple[ndarray, ndarray]], float]:
+        """One process's `arrays`, and its share of the step's tokens. One too many gets a sentence of no weight."""
+        rows = self.rows(step)
+        own = rows[rank::parts]
+        share = self._lengths[own].sum() / self._lengths[rows].sum()
+        return [side.take(own if len(own) else rows[:1]) for side in self._sides], float(share)
 
     def packed(self, step: int) -> list[Packed]:
         """The step's batch, one `Packed` for each side. Its copy to a GPU overlaps the step before."""

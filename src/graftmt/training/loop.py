@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from graftmt.errors import UserError
-from graftmt.training import checkpoint
+from graftmt.training import checkpoint, team
 from graftmt.training.optimizer import Optimizer
 from graftmt.training.schedule import Progress
 from graftmt.training.settings import Training
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # Measures of the model on dev. The one named "score", if any, selects the weights: higher is better.
 Validate = Callable[[], dict[str, float]]
+Watch = Callable[[dict[str, float]], None]  # is given each point of the learning curve
 
 
 class Objective(Protocol):
@@ -55,24 +56,26 @@ class Trainer:
             self._restore(resume)
 
     def step(self) -> None:
-        seed = (self._seed + self.progress.step) % 2**32
+        seed = (self._seed + self.progress.step + team.rank() * 2**24) % 2**32
         torch.default_generator.manual_seed(seed)
         if self._tally.is_cuda:
             torch.cuda.manual_seed(seed)
         loss = self._objective.loss(self.progress.step)
         loss.backward()
         broken = self._optimizer.step(self.progress.rate(self._settings))
-        self._tally += torch.stack([loss.detach().nan_to_num(0, 0, 0), 1 - broken, broken])
+        self._tally += torch.stack([team.mean(loss.detach()).nan_to_num(0, 0, 0), 1 - broken, broken])
         self._tally[2] *= broken
         self.progress.step += 1
 
-    def run(self, validate: Validate, validate_first: bool = False) -> Progress:
+    def run(self, validate: Validate, validate_first: bool = False, watch: Watch = lambda point: None) -> Progress:
         """Train to the end and leave the best weights in the module. `validate_first` lets the given ones win."""
         progress = self.progress
         every = self._settings.validate_every or min(max(self._objective.steps_per_epoch, 50), 2000)
         elapsed, saved = _stopwatch(progress.seconds), time.monotonic()
         if validate_first and progress.step == 0:
             self._validate(validate)
+        for point in progress.curve:
+            watch(point)
         self._module.train()
         while progress.step < progress.end:
             self.step()
@@ -83,7 +86,9 @@ class Trainer:
             self._check_finite()
             if due:
                 self._validate(validate)
-            if self._resume and time.monotonic() - saved >= self._settings.checkpoint_seconds and not self._tally[2]:
+                watch(progress.curve[-1])
+            late = time.monotonic() - saved >= self._settings.checkpoint_seconds
+            if self._resume and late and not team.rank() and not self._tally[2]:
                 self._save(self._resume)
                 saved = time.monotonic()
         if self._best:
@@ -103,7 +108,7 @@ class Trainer:
         progress = self.progress
         self._module.eval()
         with torch.no_grad():
-            measures = validate()
+            measures = team.by_leader(validate)
         self._module.train()
         if "score" in measures and progress.record(measures.pop("score"), self._settings):
             self._best = {name: tensor.clone() for name, tensor in self._module.state_dict().items()}

@@ -8,7 +8,10 @@ from graftmt.section import Section
 
 
 class Training(Section):
-    """The rate warms up, holds, and cools down to zero. The best weights on dev are the ones kept."""
+    """The rate warms up, holds, and cools down to zero. The best weights on dev are the ones kept.
+
+    If a phase is given neither `epochs` nor `steps`, the amount of its text decides its steps.
+    """
 
     optimizer: Literal["muon", "adamw"] = Field("muon", description="Muon leaves tables and vectors to AdamW.")
     learning_rate: PositiveFloat = Field(3e-3, description="The peak rate.")

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from graftmt.model.packing import pack
 from graftmt.model.transformer import Transformer
+from graftmt.training import team
 from graftmt.training.batches import Batches
 from graftmt.training.resplitting import Resplitter
 from graftmt.training.settings import Training
@@ -20,13 +21,12 @@ class Translation:
         self.precision, self.steps_per_epoch = network.precision, batches.per_epoch
         self._batches, self._settings, self._device = batches, settings, network.device
         self._resplit = Resplitter(pieces, settings.split_rate) if settings.split_rate else None
-        self._loss = (
-            torch.compile(network.loss, dynamic=True, mode="reduce-overhead") if settings.compile else network.loss
-        )
+        loss = torch.compile(network.loss, dynamic=True, mode="reduce-overhead") if settings.compile else network.loss
+        self._loss = team.shared(network, loss)
 
     def loss(self, step: int) -> Tensor:
-        sides = self._batches.arrays(step)
+        sides, share = self._batches.part(step, team.rank(), team.size())
         if self._resplit:
             sides[0] = self._resplit(*sides[0], np.random.default_rng(torch.initial_seed()))
         source, target = (pack(*side, self._device, coarse=self._settings.compile) for side in sides)
-        return self._loss(source, target, self._settings.label_smoothing)
+        return self._loss(source, target, self._settings.label_smoothing) * (share * team.size())

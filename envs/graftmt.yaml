@@ -1,0 +1,36 @@
+# What jobs run in under `--sdm conda`. graftmt.post-deploy.sh adds graftmt itself.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - ctranslate2==4.9.5
+      - filelock==4.7.0
+      - jinja2==3.1.6
+      - langcodes[data]==3.5.2
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - numpy==2.4.6
+      - opencc==1.4.2
+      - openpyxl==3.1.5
+      - polib==1.2.0
+      - pooch==1.9.0
+      - py3langid==0.4.0
+      - pydantic==2.14.4
+      - pyyaml==6.0.5
+      - rapidfuzz==4.0.1
+      - requests==2.34.2
+      - rjieba==0.2.2
+      - sacrebleu==2.6.0
+      - sacremoses==0.2.0
+      - safetensors==0.8.0
+      - sentencepiece==0.2.3
+      - tabulate==0.10.0
+      - tensorboard==2.22.0
+      - torch==2.13.0
+      - typer==0.35.0
+      - webencodings==0.6.1
+      - xopen==2.1.0
+      - thulac==0.2.2
