@@ -1,4 +1,6 @@
 # snakemake --cores N [TARGET] [--configfile studies/NAME.yaml]
+import atexit
+
 from snakemake.utils import min_version
 
 min_version("9.10")
@@ -33,4 +35,4 @@ onsuccess:
 
 
 onerror:
-    show_errors()
+    atexit.register(show_errors)  # so that the cause comes last

@@ -75,7 +75,7 @@ def test_a_killed_job_a_second_run_and_a_damaged_checkpoint_are_explained(tmp_pa
         for child in psutil.Process(process.pid).children(recursive=True):
             if "--gpus=1" in child.cmdline():
                 child.kill()  # as the system does when memory runs out
-        assert "error: killed, most likely for want of memory" in process.stdout.read().splitlines()[-2]
+        assert "error: killed, most likely for want of memory" in process.stdout.read().splitlines()[-1]
     checkpoints[0].write_bytes(checkpoints[0].read_bytes()[:-9])
     assert "is damaged" in run(tmp_path, study, fails=True)
     # A changed vocabulary must not meet the checkpoint.
@@ -86,7 +86,7 @@ def test_a_killed_job_a_second_run_and_a_damaged_checkpoint_are_explained(tmp_pa
 def test_bad_input_gives_one_clear_message(tmp_path):
     toy.write_pair(tmp_path, "sq", [["a", "b"], ["x", "", "y"]])
     output = run(tmp_path, STUDY, fails=True)
-    assert "error: unequal line counts: sq.0 has 2, sq.1 has 3" in output.splitlines()[-2]
+    assert "error: unequal line counts: sq.0 has 2, sq.1 has 3" in output.splitlines()[-1]
     assert "graftmt.jobs" not in output
     assert "error: study.yaml: methods: unknown method 'scrach'" in run(
         tmp_path, STUDY | {"methods": "scrach"}, fails=True

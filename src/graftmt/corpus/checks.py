@@ -11,6 +11,7 @@ from graftmt.text.languages import language
 
 SAMPLE = 200  # pairs whose languages are identified
 _SHIFTS = (1, -1, 2, -2, 3, -3)
+_EVIDENCE = 16  # chance alone reaches this about once in e^16 lines
 _FATAL_SHARE = 0.02  # a shorter stretch out of step only gives a warning
 _QUESTION = ("?", "？", "؟")
 _OVERRIDE = "If it is right as it is, give the corpus `check: false`"
@@ -48,15 +49,15 @@ def in_step(chunks: Iterable[Sequence[Sequence[str]]], name: str) -> Iterator[Se
     sources, targets = np.concatenate(marks, 2)
     count = sources.shape[1]
     targets[0] += np.median(sources[0] - targets[0])
-    stretches = [(*_shifted(sources, targets, shift), shift) for shift in _SHIFTS]
-    evidence, first, last, shift = max(stretches)
-    if evidence > 1:
+    if stretches := [stretch for shift in _SHIFTS for stretch in _shifted(sources, targets, shift)]:
+        _, length, first, shift = max(stretches)
+        last = first + length
         message = (
             f"{name}: from about pair {first + 1:,} to {last:,} the two sides seem shifted, and each source's "
             f"translation stands {abs(shift)} line{'s' * (abs(shift) > 1)} {'below' if shift > 0 else 'above'} it. "
             "Look for a missing or broken line where that starts"
         )
-        if last - first >= _FATAL_SHARE * count:
+        if length >= _FATAL_SHARE * count:
             raise UserError(f"{message}. {_OVERRIDE}")
         log.warning("warning: %s", message)
 
@@ -66,12 +67,15 @@ def _marks(lines: Sequence[str]) -> tuple[np.ndarray, list[bool]]:
     return np.log(np.fromiter(map(len, lines), np.float32) + 3), [line.endswith(_QUESTION) for line in lines]
 
 
-def _shifted(sources: np.ndarray, targets: np.ndarray, shift: int) -> tuple[float, int, int]:
-    """The stretch that gains most from a shift. Its evidence exceeds 1 by chance about once in e^16 lines."""
+def _shifted(sources: np.ndarray, targets: np.ndarray, shift: int) -> Iterator[tuple[float, int, int, int]]:
+    """The gain, length and start of a stretch that gains from a shift: much in each line, or a little in very many."""
     paired, moved = (np.abs(sources - np.roll(targets, -by, 1)).clip(max=1).sum(0) for by in (0, shift))
     gains = paired - moved
-    spread = max(float(gains.std()), 0.1)
-    totals = np.concatenate([[0], np.cumsum(gains / spread - 0.25, dtype=np.float64)])
-    rises = totals - np.minimum.accumulate(totals)
-    last = int(rises.argmax())
-    return float(rises[last]) / 32, int(totals[: last + 1].argmin()), last
+    gains /= max(float(gains.std()), 0.1)
+    for toll in (0.25, 0.05):
+        totals = np.concatenate([[0], np.cumsum(gains - toll, dtype=np.float64)])
+        rises = totals - np.minimum.accumulate(totals)
+        last = int(rises.argmax())
+        if 2 * toll * rises[last] > _EVIDENCE:
+            first = int(totals[: last + 1].argmin())
+            yield float(gains[first:last].sum()), last - first, first, shift

@@ -1,6 +1,7 @@
 """Every job of a study, from downloads to tables. The Snakefile only looks jobs up here."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ class Plan:
             raise UserError(f"{origin.name}: {error}") from None
         self.jobs = _closure(self.results, {})
 
-    @property
+    @cached_property
     def systems(self) -> list[System]:
         children = list(dict.fromkeys(system["child"] for system in self._systems.values()))
         return sorted(self._systems.values(), key=lambda system: children.index(system["child"]))

@@ -1,5 +1,5 @@
-# snakemake --profile workflow/profiles/slurm --configfile STUDY
-# Add your site's slurm_account and slurm_partition under default-resources. Rules state their memory and time.
+# graftmt run STUDY --profile slurm. For a site that needs a slurm_account or a slurm_partition, copy this
+# folder and add them under default-resources. Rules state their own memory and time.
 executor: slurm
 jobs: 50
 retries: 2  # a training that was cancelled or timed out goes on from its checkpoint
@@ -13,6 +13,6 @@ set-threads:
   translate: 4
   backtranslate: 4
 set-resources:
-  train: {gpu: 1}
+  train: {gpu: 1}  # as many as the study's `gpus`. One task holds them all, and starts torchrun itself
   adapt: {gpu: 1}
   backtranslate: {gpu: 1}
