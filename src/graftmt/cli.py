@@ -105,11 +105,8 @@ def translate(
 
     def change(lines: list[str]) -> list[str]:
         nonlocal done
-        translations = translator.translate(lines)
-        for index in translator.cut_short:
-            print(f"warning: the translation of line {done + index + 1} reached the length limit", file=sys.stderr)
-        done += len(lines)
-        return translations
+        first, done = done + 1, done + len(lines)
+        return translator.translate(lines, first)
 
     _filter(change)
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import cycle, islice
 
 import pytest
 import toy
@@ -36,13 +37,19 @@ def test_a_huge_line_is_neither_fatal_nor_cut(translator):
     assert len(outputs[0].split()) > 1000
 
 
-def test_a_loop_ends_at_the_limit_and_is_reported(parent, tmp_path):
+def test_a_loop_ends_at_the_limit_and_is_reported(parent, tmp_path, caplog):
     bias = parent.weights["output_bias"].copy()
     bias[parent.target.encode([toy.lexicon("en")[0]])[0][0]] = 99
     replace(parent, weights=parent.weights | {"output_bias": bias}).save(tmp_path)
     translator = Translator(tmp_path, beam=1)
     assert len(translator.translate(["", toy.lexicon("es")[0]])[1].split()) == 2 * 2 + 12
     assert translator.cut_short == [1]
+    assert len(list(translator.stream([""] * 2500 + [toy.lexicon("es")[0]]))) == 2501
+    assert "line 2501 reached the length limit" in caplog.text
+
+
+def test_an_endless_stream_is_translated_as_it_comes(translator):
+    assert list(islice(translator.stream(cycle([f"{SOURCES[0]}\n", "\n"])), 3)) == [TARGETS[0], "", TARGETS[0]]
 
 
 def test_misuse_is_refused(translator, parent_folder):
