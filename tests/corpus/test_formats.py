@@ -170,6 +170,7 @@ def test_a_catalogue_in_either_direction(read):
         ("a.csv", "a;b,c\n", "may be separated by"),
         ("a.csv", "sq,en\nçaj,tea\n".encode("cp1252"), "line 2: byte 0xe7"),
         ("a.tsv", "a\tb\tc\n", "3 columns hold text.*`columns"),
+        ("a.csv", "English,Macedonian\nGo,Оди\n", "the headings are English and Macedonian, not sq and en"),
         ("a.txt", "Një fjali\nNjë tjetër\n", "needs two columns of text"),
         ("a.tsv", "sq\ten-US\ten-GB\na\tb\tc\n", "'en-US' and 'en-GB' could each be en"),
         ("a.xlsx", "sq,en\n", "save it as xlsx again"),

@@ -63,11 +63,23 @@ def _named(words: list[str], lang: str) -> str | None:
     tag = "-".join(words)
     if langcodes.tag_is_valid(tag) and language(tag) == lang:
         return tag
+    found = _find(words)
+    return str(found) if found and language(str(found)) == lang else None
+
+
+def _find(words: list[str]) -> langcodes.Language | None:
     with suppress(LookupError):
-        # The search also accepts a mere start, which would make a heading of "English is hard".
         found = langcodes.find(" ".join(words))
-        if language(str(found)) == lang and (len(words) == 1 or found.script or _named(words[-1:], lang)):
-            return str(found)
-        if language(str(found)) == lang and set(words) <= set(re.findall(r"\w+", found.display_name().casefold())):
-            return str(found)
+        # The search also accepts a mere start, which would make a heading of "English is hard".
+        if len(words) == 1 or found.script or set(words) <= set(re.findall(r"\w+", found.display_name().casefold())):
+            return found
     return None
+
+
+def is_language(label: str) -> bool:
+    """Whether a label is plainly some language's English name or two-letter code."""
+    key = label.strip().casefold()
+    if len(key) == 2:
+        return langcodes.tag_is_valid(key)
+    found = _find(key.split())
+    return found is not None and found.display_name().casefold() == key

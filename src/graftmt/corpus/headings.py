@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 from statistics import mode
 
-from graftmt.corpus.columns import Wanted
+from graftmt.corpus.columns import Wanted, is_language
 from graftmt.corpus.grids import Row
 from graftmt.errors import UserError
 
@@ -60,9 +60,15 @@ class Grid:
             found = f"{len(texts)} columns hold text" if len(texts) > 1 else "it needs two columns of text"
             fault = "no row has the headings in `columns`" if wanted.columns else found
             raise UserError(f"{self._name}: {fault}, and line {number} is {shown}. {wanted.advice}")
-        # One heading that names its language settles the other column too.
-        source, target = wanted.places([_cell(first, n) for n in texts], f"{self._name}, line {number}")
-        return int((source, target) != (None, None)), texts[::-1] if source == 1 or target == 0 else texts
+        # One heading that names its language settles the other column too, unless that names a third.
+        labels, where = [_cell(first, n) for n in texts], f"{self._name}, line {number}"
+        source, target = wanted.places(labels, where)
+        headed = (source, target) != (None, None)
+        if headed and all(map(is_language, labels)):
+            raise UserError(
+                f"{where}: the headings are {' and '.join(labels)}, not {' and '.join(wanted.langs)}. {wanted.advice}"
+            )
+        return int(headed), texts[::-1] if source == 1 or target == 0 else texts
 
 
 def _is_title(row: Row) -> bool:
