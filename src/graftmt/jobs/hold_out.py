@@ -68,11 +68,11 @@ def _check_size(name: str, sentences: int, chosen: bool) -> None:
     """A user who has chosen a dev set knows how little text there is."""
     if sentences < MIN_SENTENCES and not chosen:
         raise UserError(
-            f"{name} is too small: it has {sentences} distinct sentences, and a model needs about {FEW_SENTENCES:,}. "
-            "Add text. To train on it all the same, give the corpus `check: false`"
+            f"{name}: the corpus is too small: it has {sentences} distinct sentences, and a model needs about "
+            f"{FEW_SENTENCES:,}. Add text. To train on it all the same, give the corpus `check: false`"
         )
     if sentences < FEW_SENTENCES:
-        log.warning("warning: %s has only %d distinct sentences. Expect poor translations", name, sentences)
+        log.warning("warning: only %d distinct sentences are in %s. Expect poor translations", sentences, name)
 
 
 def _read_given(given: Given, langs: Sequence[str], check: bool) -> tuple[HeldOut, int]:
