@@ -52,6 +52,7 @@ def _dropped(corpora: Mapping[str, Mapping[str, Any]]) -> Grid:
         f"{name}: the {lang} lines are {describe(side)}."
         for name, record in corpora.items()
         for lang, side in zip(record["langs"], record.get("scripts", ()), strict=False)
+        if len(side) > 1
     ]
     return Grid("Pairs that were not trained on, by reason.", ["", *corpora], rows, notes=notes)
 
