@@ -58,7 +58,7 @@ def run(context: typer.Context) -> None:
     options, root = list(context.args), _pipeline()
     file = _study_file(options.pop(0) if options and not options[0].startswith(("-", "results/")) else "demo")
     read_study(file)  # Snakemake would not say where the YAML is wrong
-    if not any(option.startswith(("-n", "--dry", "-q", "--quiet", "--verbose")) for option in options):
+    if not any(option.startswith(("-n", "--dry", "-q", "--quiet", "--verbose", "--profile")) for option in options):
         options += ["--quiet", "rules", "host"]
     if "--profile" in options[:-1] and options[at := options.index("--profile") + 1] == "slurm":
         options[at] = "slurm" if Path("slurm").is_dir() else str(root / "workflow/profiles/slurm")

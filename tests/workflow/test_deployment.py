@@ -54,7 +54,7 @@ def cluster(tmp_path_factory):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([ROOT / "tests/slurm.sh", folder], **pipes) as script:
         assert script.stdout.readline() == "ready\n"
-        yield os.environ | {"SLURM_CONF": str(folder / "slurm.conf")}
+        yield os.environ | {"SLURM_CONF": str(folder / "slurm.conf"), "PATH": f"{folder}/bin:{os.environ['PATH']}"}
 
 
 @deployment
