@@ -17,6 +17,13 @@ corpora:
 # Added to the base's.
 experiments:
   - {child: az-zh-lines, parent: tr-zh, methods: [scratch, htl]}
+  - {child: az-zh, parent: tr-zh, methods: [scratch-short, htl-long]}
+  - {child: uz-zh, parent: ar-zh, methods: [scratch-short, htl-long]}
+
+# Controls: each gets the other's steps on the child.
+recipes:
+  scratch-short: [set: {training: {scratch: {steps: 500}}}, use: scratch]
+  htl-long: [set: {training: {hybrid: {steps: 900}, child: {steps: 600, learning_rate: 0.0015}}}, use: htl]
 
 word_bleu: rjieba
 text: {tokenize: false, segmenter: null}
@@ -51,3 +58,9 @@ tables:
     methods: [lookup, scratch, htl]
     children: [az-zh, az-zh-lines]
     parents: [tr-zh]
+  budget:
+    caption: Training from scratch against HTL, with 500 steps for the child and with 1,500.
+    methods: [scratch-short, htl, scratch, htl-long]
+    children: [az-zh, uz-zh]
+    parents: [tr-zh, ar-zh]
+    marks: [{symbol: "+", against: scratch-short}, {symbol: "*", against: scratch}]
