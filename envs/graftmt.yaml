@@ -1,7 +1,6 @@
 # What jobs run in under `--sdm conda`. graftmt.post-deploy.sh adds graftmt itself.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
