@@ -140,8 +140,7 @@ def test_a_table_needs_only_its_own_systems():
 @pytest.mark.parametrize("file", [ROOT / "config.yaml", *ROOT.glob("studies/*.yaml")], ids=lambda file: file.stem)
 def test_every_bundled_study_plans(file, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("my-text.sq", "my-text.en"):
-        toy.write(tmp_path / name, ["x"])
+    (tmp_path / "my-text.xlsx").touch()
     assert paths(Plan(yaml.safe_load(file.read_bytes()), file), "train")
 
 
@@ -150,7 +149,7 @@ def test_the_settings_page_is_current():
 
 
 def test_planning_imports_no_heavy_library():
-    script = "import sys, graftmt.study.plan as p; p.Plan(p.yaml.safe_load(open('config.yaml')), p.Path())"
+    script = "import sys, yaml, graftmt.study.plan as p; p.Plan(yaml.safe_load(open('config.yaml')), p.Path())"
     script += "; print(*sys.modules)"
     modules = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
