@@ -55,7 +55,8 @@ def run(context: typer.Context) -> None:
     """
     from graftmt.study.files import read_study
 
-    options, root = list(context.args), _pipeline()
+    root = _pipeline()
+    options = [part for each in context.args for part in (each.split("=") if each == "--profile=slurm" else [each])]
     file = _study_file(options.pop(0) if options and not options[0].startswith(("-", "results/")) else "demo")
     read_study(file)  # Snakemake would not say where the YAML is wrong
     if not any(option.startswith(("-n", "--dry", "-q", "--quiet", "--verbose", "--profile")) for option in options):
