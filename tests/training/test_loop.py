@@ -28,7 +28,7 @@ def train(resume=None, fault=lambda step, loss: loss, scores=None, precision=tor
         **{"steps": 20, "warmup": 3, "cooldown": 0.4, "validate_every": 1, "checkpoint_seconds": 0} | options
     )
     network = toy.random_network(50, precision)
-    network.dropout = 0.2
+    network.dropout, network.word_dropout = 0.2, 0.1
     objective = Faulty(network, Batches([TEXT, TEXT], [np.arange(100)], 150, 0, toy.CPU), settings)
     objective.fault = fault
     trainer = loop.Trainer(objective, settings, 5, resume)
@@ -84,6 +84,15 @@ def test_a_damaged_checkpoint_is_named(tmp_path, damage):
     (tmp_path / "state").write_bytes(damage((tmp_path / "state").read_bytes()))
     with pytest.raises(UserError, match="state is damaged"):
         train(tmp_path / "state")
+
+
+def test_word_dropout_leaves_only_the_position_and_only_in_training():
+    network, tokens = toy.random_network(50), torch.arange(4000) % 50
+    network.word_dropout = 0.25
+    torch.manual_seed(0)
+    for training, share in ((True, 0.25), (False, 0)):
+        rows = network.train(training).embed(network.source_table, tokens, tokens)
+        assert (rows == network.sinusoids[tokens]).all(1).float().mean().item() == pytest.approx(share, abs=0.02)
 
 
 def test_half_precision_is_only_ever_bf16(monkeypatch):

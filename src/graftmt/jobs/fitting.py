@@ -71,7 +71,7 @@ def load_text(sides: Sequence[Sequence[Column]], settings: Training, stem: Path)
 def load_network(model: Model, settings: Training) -> Transformer:
     device = choose_device()
     network = Transformer(model.shape, model.weights, choose_precision(device, settings.precision)).to(device)
-    network.dropout = settings.dropout
+    network.dropout, network.word_dropout = settings.dropout, settings.word_dropout or 0
     return network
 
 

@@ -68,7 +68,7 @@ class Transformer(nn.Module):
 
     def __init__(self, shape: Architecture, weights: Weights, precision: torch.dtype = torch.float32) -> None:
         super().__init__()
-        self.shape, self.precision, self.dropout = shape, precision, 0.0
+        self.shape, self.precision, self.dropout, self.word_dropout = shape, precision, 0.0, 0.0
         self.target_embedding = nn.Parameter(torch.empty(weights["target_embedding"].shape))
         own = weights.get("source_embedding")
         self.source_embedding = None if own is None else nn.Parameter(torch.empty(own.shape))
@@ -99,6 +99,8 @@ class Transformer(nn.Module):
 
     def embed(self, table: Tensor, tokens: Tensor, positions: Tensor) -> Tensor:
         """A token of -1 stands for the zero vector."""
+        if self.training and self.word_dropout:
+            tokens = tokens.masked_fill(torch.rand(tokens.shape, device=tokens.device) < self.word_dropout, -1)
         scale = (tokens >= 0)[:, None] * self.shape.width**0.5
         x = self.sinusoids.index_select(0, positions).addcmul(table.index_select(0, tokens.clamp(0)), scale)
         return operations.dropout(x.to(self.precision), self._rate)

@@ -28,6 +28,9 @@ class Training(Section):
     max_tokens: int = Field(256, gt=1, le=512, description="Pairs with a longer side are skipped and counted.")
     dropout: float = Field(0.1, ge=0, lt=1, description="On embeddings and on each sub-layer's output.")
     split_rate: float | None = Field(None, gt=0, lt=1, description="The chance that a source piece is split in two.")
+    word_dropout: float | None = Field(
+        None, gt=0, lt=1, description="The chance that a piece is blanked, on each side."
+    )
     label_smoothing: float = Field(0.1, ge=0, lt=1, description="Probability spread over the vocabulary.")
     weight_decay: NonNegativeFloat = Field(0.1, description="Decoupled decay of matrices and tables.")
     clip_norm: PositiveFloat = Field(1.0, description="The largest norm of a step's gradient.")
