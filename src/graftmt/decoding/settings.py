@@ -13,6 +13,7 @@ class Decoding(Section):
 
     beam: PositiveInt = Field(4, description="Hypotheses kept at each step; 1 is greedy search.")
     length_penalty: NonNegativeFloat = Field(1.0, description="Scores are divided by length to this power.")
+    search: list[NonNegativeFloat] | None = Field(None, description="Penalties to try instead; dev BLEU picks one.")
     no_repeat: int | None = Field(None, gt=1, description="No run of this many pieces may occur twice.")
 
 
