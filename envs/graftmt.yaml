@@ -20,6 +20,7 @@ dependencies:
       - pydantic==2.14.4
       - pyyaml==6.0.5
       - rapidfuzz==4.0.1
+      - regex==2026.12.32
       - requests==2.34.2
       - rjieba==0.2.2
       - sacrebleu==2.6.0

@@ -1,6 +1,6 @@
 # Xing et al. 2022, "Taking Actions Separately", at its own scale. It needs GPUs.
 # The experiments and tables are those of the base. Here the parents are OPUS-MT checkpoints.
-base: tatoeba.yaml
+base: parts/batl.yaml
 name: batl-paper
 
 corpora:

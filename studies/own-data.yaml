@@ -13,4 +13,5 @@ experiments:
   - {child: sq-en, parent: es-en}
 
 # The vocabulary, the model's size and the length of training follow from the amount of text.
-methods: [scratch, htl, batl]
+# `graft` is the recommended method, and the other two show what it gains.
+methods: [scratch, htl, graft]

@@ -19,18 +19,30 @@ experiments:
   - {child: az-zh-lines, parent: tr-zh, methods: [scratch, htl]}
   - {child: az-zh, parent: tr-zh, methods: [scratch-short, htl-long]}
   - {child: uz-zh, parent: ar-zh, methods: [scratch-short, htl-long]}
+  # `graft` against both papers
+  - {child: az-zh, parent: tr-zh, second_parent: tr-zh-small, seeds: 3, methods: &contest [scratch-tuned, batl, batl-long, graft]}
+  - {child: uz-zh, parent: tr-zh, second_parent: tr-zh-small, seeds: 3, methods: *contest}
+  - {child: ug-zh, parent: uz-zh, seeds: 3, methods: *contest}
+  - child: uz-zh
+    parent: tr-zh
+    second_parent: tr-zh-small
+    methods: [graft-no-pivot, graft-fixed-penalty, graft-latin, token-matching, consist-tl]
 
 # Controls: each gets the other's steps on the child.
 recipes:
   scratch-short: [set: {training: {scratch: {steps: 500}}}, use: scratch]
   htl-long: [set: {training: {hybrid: {steps: 900}, child: {steps: 600, learning_rate: 0.0015}}}, use: htl]
+  # The rivals of `graft` get its search over length penalties, and `batl-long` its steps.
+  scratch-tuned: [use: scratch, set: {decoding: &tuned {search: [0.6, 1, 1.25, 1.5, 2]}}]
+  batl-long: [set: {training: {child: {steps: 1500}}, decoding: *tuned}, use: batl]
+  graft-latin: [set: {text: {romanize: true}}, use: graft]
 
 word_bleu: rjieba
 text: {tokenize: false, segmenter: null}
 subwords: {size: 4000}
 model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feedforward: 384}
 decoding: {length_penalty: 1.5}
-# Every model that starts from nothing gets the same steps. Every transfer then gets 500 more.
+# Every model that starts from nothing gets the same steps. Every transfer of the papers then gets 500 more.
 training:
   optimizer: muon
   weight_decay: 0.1
@@ -47,7 +59,10 @@ training:
   second_parent: {steps: 200, dropout: 0.05, learning_rate: 0.001, warmup: 20, cooldown: 0.7}
   hybrid: {steps: 300, learning_rate: 0.002, warmup: 20, cooldown: 0.3}
   child: {steps: 500, batch_tokens: 1024, learning_rate: 0.002, warmup: 20, cooldown: 0.7}
+  adapt: {steps: 150, learning_rate: 0.001}
+  graft: {dropout: 0.2, learning_rate: 0.002, warmup: 20, cooldown: 0.7}
 for_method:
+  batl: {decoding: *tuned}
   htl: &after_hybrid {training: {child: {steps: 200, learning_rate: 0.0015}}}
   htl-latin: *after_hybrid
   htl-nonshared: *after_hybrid
@@ -64,3 +79,12 @@ tables:
     children: [az-zh, uz-zh]
     parents: [tr-zh, ar-zh]
     marks: [{symbol: "+", against: scratch-short}, {symbol: "*", against: scratch}]
+  graft:
+    caption: The recommended method against the best of the papers.
+    methods: [scratch-tuned, revised-tl, batl, batl-long, graft]
+    marks: [{symbol: "+", against: scratch-tuned}, {symbol: "†", against: batl}, {symbol: "‡", against: batl-long}]
+  graft-ablation:
+    caption: What each ingredient of graft adds, and ConsistTL. The parent has almost no new Chinese to gloss.
+    methods: [graft, graft-no-pivot, graft-fixed-penalty, graft-latin, token-matching, consist-tl]
+    children: [uz-zh]
+    marks: [{symbol: "+", against: graft}]

@@ -51,6 +51,7 @@ def chain(plan, method):
         ({"model": {"width": 30}}, "must be even and a multiple of the 4 heads"),
         ({"name": "../x"}, "name: String should match"),
         ({"tables": {"t": {"methods": ["batll"]}}}, "tables.t: unknown method 'batll'; did you mean 'batl'"),
+        ({"experiments": [{"child": "en-sq", "parent": "en-es", "methods": "consist-tl"}]}, "the child's target"),
         ({"methods": ["a"], "recipes": {"a": [{"use": "a"}]}}, "uses itself"),
         ({"methods": ["a"], "recipes": {"a": [{"use": "parent"}, "adapt"]}}, "adapt must follow"),
         ({"methods": ["a"], "recipes": {"a": [{"set": {"model": {"with": 8}}}]}}, "set.model: .*did you mean 'width'"),

@@ -52,6 +52,27 @@ def test_a_new_word_gets_the_row_of_its_translation(parent, rows, side, langs, k
     np.testing.assert_equal(child.table(other), parent.table(other))
 
 
+@pytest.mark.parametrize(("side", "langs", "old"), [("source", ("sq", "en"), "es"), ("target", ("es", "sq"), "en")])
+def test_a_pivot_gives_a_word_the_row_of_the_replaced_languages_word(parent, side, langs, old):
+    pairs = toy.parallel(400, *langs)
+    (words,) = toy.vocabularies([pairs[langs.index("sq")]], ["sq"])
+    child, _ = graft(parent, {side: words}, "pivot", 0, pairs, toy.parallel(400, "es", "en", seed=1))
+    known = parent.source.ids
+    both = [(f"▁{new}", f"▁{word}") for new, word in zip(toy.lexicon("sq"), toy.lexicon(old), strict=True)]
+    both = [(words.ids[new], known[word]) for new, word in both if new not in known and word in known]
+    assert len(both) > 30
+    for new, word in both:
+        np.testing.assert_allclose(child.table(side)[new], parent.table(side)[word], atol=1e-6)
+
+
+def test_a_pivot_alone_translates_a_word_for_word_language(parent):
+    pairs, (sources, targets) = toy.parallel(400, "sq", "en"), toy.parallel(50, "sq", "en", seed=2)
+    (words,) = toy.vocabularies(pairs[:1], ["sq"])
+    child, _ = graft(parent, {"source": words}, "pivot", 0, pairs, toy.parallel(400, "es", "en", seed=1))
+    outputs = child.target.decode(ctranslate2_engine(child, Decoding())(words.encode(sources)))
+    assert np.mean(np.array(outputs) == targets) > 0.7
+
+
 def test_a_graft_of_the_same_pieces_translates_as_before(parent):
     order = [0, 1, *range(len(parent.source) - 1, 1, -1)]
     shuffled = replace(parent.source, pieces=[parent.source.pieces[index] for index in order])

@@ -1,4 +1,4 @@
-"""Every job of the two paper-scale studies, shrunk, on generated archives.
+"""Every job of the two paper-scale studies and of the later methods, shrunk, on generated archives.
 
 The jobs run in this process and in the plan's order: starting Python for each of several hundred
 would take minutes. Snakemake plans the same studies, and must then find nothing left to do.
@@ -15,11 +15,13 @@ import toy
 import yaml
 from opus_mt import write_opus_mt
 
+from graftmt.corpus.reading import pair_files, read_columns
+from graftmt.jobs.records import read_record
 from graftmt.jobs.running import run_task
 from graftmt.model.folder import read_card
 from graftmt.study.plan import Plan
 from graftmt.study.settings import PHASE_DEFAULTS
-from studies import planned, write_opus
+from studies import TINY, planned, write_opus
 
 STUDIES = Path(__file__).parents[2] / "studies"
 SCRIPTS = {
@@ -55,6 +57,16 @@ def shrunk(name, folder, **changes):
     return copy.deepcopy(study | changes)
 
 
+def run_all(study):
+    plan = Plan(study, Path("study.yaml").resolve())
+    assert sum(planned(Path.cwd(), study).values()) == len(plan.jobs)
+    order = TopologicalSorter({path: [each.path for each in job.inputs] for path, job in plan.jobs.items()})
+    for path in order.static_order():
+        run_task(json.loads(plan.jobs[path].task()))
+    assert planned(Path.cwd(), study) == {}
+    return plan
+
+
 @pytest.fixture
 def complete(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -62,12 +74,7 @@ def complete(tmp_path, monkeypatch):
 
     def run(name, **changes):
         study = shrunk(name, tmp_path, **changes)
-        plan = Plan(study, tmp_path / "study.yaml")
-        assert sum(planned(tmp_path, study).values()) == len(plan.jobs)
-        order = TopologicalSorter({path: [each.path for each in job.inputs] for path, job in plan.jobs.items()})
-        for path in order.static_order():
-            run_task(json.loads(plan.jobs[path].task()))
-        assert planned(tmp_path, study) == {}
+        run_all(study)
         return Path("results", name, "tables")
 
     return run
@@ -92,6 +99,40 @@ def test_htl(complete):
     assert [stage["stage"] for stage in stages(tables, "uz-zh", "revised-tl")] == ["train", "train", "graft", "train"]
     (joint,) = stages(tables, "uz-zh", "many-to-one")
     assert [corpus["langs"][0] for corpus in joint["corpora"]] == ["tr", "fa", "ar", "az", "uz"]
+
+
+def test_graft_and_consist_tl(tmp_path, monkeypatch):
+    """With a parent of new target text, one with none, and one that shares only the source."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GRAFTMT_MIRROR", "mirror")
+    seeds = {"es-en": 1, "sq-en": 2, "tr-zh": 3, "az-zh": 3, "en-es": 4, "en-sq": 5}
+    for pair, seed in seeds.items():
+        write_opus(tmp_path / "mirror", f"T{seed}/v1", pair.split("-"), text(150, pair.split("-"), seed))
+    corpora = {pair: {"opus": f"T{seed}/v1", "dev": 4, "test": 4} for pair, seed in seeds.items()}
+    experiments = [{"child": child, "parent": parent} for parent, child in zip(*[iter(seeds)] * 2, strict=True)]
+    experiments[0]["methods"] = ["graft", "graft-fixed-penalty", "graft-bt", "mean-pc-htl", "consist-tl"]
+    study = TINY | {"name": "t", "corpora": corpora, "experiments": experiments, "methods": ["graft"]}
+    plan = run_all(study | {"training": BRIEF, "decoding": {"beam": 2, "length_penalty": 0.1}})
+    tables = Path("results/t/tables")
+    sizes = {
+        child: [corpus["pairs"] for corpus in stages(tables, child, "graft")[-1]["corpora"]]
+        for child in ("sq-en", "az-zh", "en-sq")
+    }
+    assert sizes["sq-en"][0] > 100
+    assert (sizes["az-zh"][0], len(sizes["en-sq"])) == (0, 1)
+    (glosses,) = Path("results/store/gloss").glob("sq-en-*")
+    words = dict(zip(toy.lexicon("en"), toy.lexicon("sq"), strict=True))
+    sources, targets = read_columns(*pair_files(glosses, "train"))
+    assert sources == [" ".join(map(words.get, line.split())) for line in targets]
+    penalties = {
+        system["method"]: read_record(Path(system["runs"][0]["score"].arguments["output_of"].path))["decoding"]
+        for system in plan.systems
+        if system["child"] == "sq-en" and system["method"].startswith("graft")
+    }
+    assert penalties["graft-fixed-penalty"] == {"beam": 2, "length_penalty": 0.1}
+    assert penalties["graft"]["length_penalty"] >= 0.6
+    history = [(stage["stage"], bool(stage.get("shared"))) for stage in stages(tables, "sq-en", "consist-tl")]
+    assert history[2:] == [("reverse parent", True), ("retell", False), ("train", False)]
 
 
 def test_batl(complete):

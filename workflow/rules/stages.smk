@@ -118,6 +118,45 @@ rule backtranslate:
         run_on_gpus(1)
 
 
+rule gloss:
+    """Make a synthetic corpus from the child's phrases."""
+    input:
+        inputs_of(stored("gloss")),
+    output:
+        directory(stored("gloss")),
+    log:
+        f"{LOGS}/gloss/{{name}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=8000,
+        runtime=60,
+    params:
+        task=task_of(stored("gloss")),
+    shell:
+        RUN
+
+
+rule retell:
+    """Put a child's sentences into the parent's source language."""
+    input:
+        inputs_of(stored("retell")),
+    output:
+        directory(stored("retell")),
+    log:
+        f"{LOGS}/retell/{{name}}.log",
+    conda:
+        ENVIRONMENT
+    threads: TRAINING_THREADS
+    resources:
+        mem_mb=16000,
+        runtime=1440,
+    params:
+        task=task_of(stored("retell")),
+    shell:
+        run_on_gpus(1)
+
+
 rule shortlist:
     """Give a model a target shortlist."""
     input:

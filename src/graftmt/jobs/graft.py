@@ -6,18 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from graftmt.corpus.reading import pair_files, read_columns
+from graftmt.jobs.texts import spread_sample
 from graftmt.model.architecture import Architecture
 from graftmt.model.folder import SIDES, Model
 from graftmt.text.subwords import END, Vocabulary
 from graftmt.training.sizing import shape_for
 from graftmt.transfer.grafting import Rows, fresh_model, graft
 
+_BYTES_PER_PIECE = 1000  # of the parent's text, which is enough to align its pieces
 log = logging.getLogger(__name__)
 
 
 def run(
     output: Path, subwords: Path, seed: int, study_seed: int, shape: Architecture | None = None,
     model: Path | None = None, rows: Rows = "equal", corpus: Path | None = None, extend: bool = False,
+    parent_corpus: Path | None = None,
 ) -> None:  # fmt: skip
     new = {side: Vocabulary.load(subwords, side) for side in SIDES if (subwords / f"{side}.spm").exists()}
     if model is None:
@@ -29,7 +32,8 @@ def run(
     parent = Model.load(model)
     if extend:
         new = {side: parent.vocabulary(side).extended(words) for side, words in new.items()}
-    grafted, report = graft(parent, new, rows, seed, pairs)
+    parent_pairs = spread_sample(parent_corpus, _BYTES_PER_PIECE * len(parent.source)) if parent_corpus else []
+    grafted, report = graft(parent, new, rows, seed, pairs, parent_pairs)
     shares = (f"{part['pieces']:,} {origin} ({part['share']:.0%} of the text)" for origin, part in report.items())
     log.info("rows: %s", ", ".join(shares))
     record = {"stage": "graft", "sides": list(new), "rows": rows, "origins": report, "study_seed": study_seed}

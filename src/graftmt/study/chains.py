@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 from graftmt.errors import UserError
 from graftmt.study.data import DataPlan
 from graftmt.study.jobs import Job
-from graftmt.study.recipes import Adapt, Graft, Role, Step, Train, unfold
+from graftmt.study.recipes import Adapt, Gloss, Graft, Role, Step, Train, unfold
 from graftmt.study.settings import Experiment, Study
 from graftmt.text.languages import language, same_language
 from graftmt.text.romanize import romanizable
+from graftmt.transfer.grafting import ALIGNED
 
 _PARENT_ROLES = {"parent", "second_parent", "last_parent"}
 
@@ -29,7 +30,7 @@ class Chain:
         self.study, self._data, self._experiment, self._reverse = study, data, experiment, reverse
         self._child_langs = self._langs = self._oriented(experiment.child)  # `_langs` are the model's so far
         self._model: Job | None = None
-        self._synthetic: Text | None = None
+        self._synthetic: list[Text] | None = None
         self._reached_child = self._trained = False
         self._grafted: str | None = None  # the side that was last given a table of its own
         self.parent: Job | None = None  # the last trained model that knows nothing of the child
@@ -72,6 +73,8 @@ class Chain:
             self._adapt(step.adapt)
         elif step.backtranslate:
             self._backtranslate()
+        elif step.gloss:
+            self._gloss(step.gloss)
         elif step.shortlist:
             arguments = {"model": self.model, "corpus": self._texts(["child"])[0].job}
             self._model = Job("shortlist", "-".join(self._child_langs), arguments)
@@ -84,9 +87,9 @@ class Chain:
         texts = []
         for role in roles:
             if role == "synthetic":
-                if not self._synthetic:
-                    raise UserError("there is no synthetic corpus yet: add a backtranslate step")
-                texts.append(self._synthetic)
+                if self._synthetic is None:
+                    raise UserError("there is no synthetic corpus yet: add a gloss or backtranslate step")
+                texts += self._synthetic
                 continue
             self._reached_child |= role not in _PARENT_ROLES
             self.uses_parent |= role in _PARENT_ROLES
@@ -128,7 +131,9 @@ class Chain:
             shape = study.model if study.model.model_fields_set else None
             self._model = self._stage("graft", "new", langs, subwords=subwords, shape=shape)
         else:
-            options = {"corpus": texts[-1].job if step.rows.endswith("-pc") else None, "extend": step.extend}
+            options = {"corpus": texts[-1].job if step.rows in ALIGNED else None, "extend": step.extend}
+            if step.rows == "pivot":
+                options["parent_corpus"] = self._texts(["last_parent"])[-1].job
             self._model = self._stage(
                 "graft", step.rows, langs, subwords=subwords, model=self.model, rows=step.rows, **options
             )
@@ -145,6 +150,8 @@ class Chain:
             "weights": [step.weights.get(text.role, 1) for text in texts],
             "shared": not self._reached_child,
         }
+        if step.consistency:
+            arguments["teacher"] = self._teacher(step, texts[-1])
         if not settings.model_fields_set & {"epochs", "steps"}:
             arguments["sized_as"] = step.phase
         rates = settings.search or [settings.learning_rate]
@@ -153,6 +160,13 @@ class Chain:
         self._model = tried[0] if len(tried) == 1 else Job("select", tried[0].label, {"models": tried})
         if not self._reached_child:
             self.parent = self._model
+
+    def _teacher(self, step: Train, text: Text) -> dict[str, Any]:
+        if self._grafted != "source" or not self.parent or step.corpora != ["child"] or self._reverse:
+            raise UserError("consistency needs a parent with the child's target, a graft with side: new, and [child]")
+        reverse = Chain(self.study, self._data, self._experiment, "parent", 0, reverse=True).model
+        retold = Job("retell", "-".join(text.langs), {"model": reverse, "corpus": text.job})
+        return {"model": self.parent, "retold": retold, "weight": step.consistency}
 
     def _adapt(self, step: Adapt) -> None:
         model, settings, text = self.model, self.study.adaptation, self._texts([step.text])[0]
@@ -186,17 +200,18 @@ class Chain:
         )
 
     def _backtranslate(self) -> None:
-        settings = self.study.backtranslation
-        (text, *_), child = self._texts(["last_parent"]), self._experiment.child
+        settings, text = self.study.backtranslation, self._texts(["last_parent"])[0]
         if self._reverse or not same_language(text.langs[1], self._child_langs[1]):
             raise UserError("it back-translates the parent's target text, so parent and child must share their target")
         reverse = Chain(self.study, self._data, self._experiment, settings.reverse, self._repeat, reverse=True)
-        arguments = {
-            "model": reverse.model,
-            "corpus": text.job,
-            "held_out": self._data.held_out(child),
-            "lines": settings.lines,
-        }
-        self._synthetic = Text(
-            "synthetic", self._child_langs, Job("backtranslate", "-".join(self._child_langs), arguments)
-        )
+        self._synthesise("backtranslate", text, model=reverse.model, lines=settings.lines)
+
+    def _gloss(self, step: Gloss) -> None:
+        *_, text, child = self._texts(["last_parent", "child"])
+        self._synthetic = []
+        if same_language(text.langs[1], child.langs[1]) and not self._reverse:
+            self._synthesise("gloss", text, child=child.job, lines=step.lines)
+
+    def _synthesise(self, rule: str, text: Text, **arguments: Any) -> None:
+        arguments |= {"corpus": text.job, "held_out": self._data.held_out(self._experiment.child)}
+        self._synthetic = [Text("synthetic", self._child_langs, Job(rule, "-".join(self._child_langs), arguments))]

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import yaml
-from pydantic import Field, PositiveFloat, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from graftmt.errors import UserError, unknown
 from graftmt.section import Section
-from graftmt.transfer.grafting import Rows
+from graftmt.transfer.grafting import ALIGNED, Rows
 
 # `siblings` are the other children of the same parents; `last_parent` is the second parent if there is one.
 Role = Literal["child", "siblings", "parent", "second_parent", "last_parent", "synthetic"]
-Phase = Literal["scratch", "parent", "second_parent", "multilingual", "hybrid", "child", "adapt", "pretraining"]
+Phase = Literal[
+    "scratch", "parent", "second_parent", "multilingual", "hybrid", "child", "graft", "adapt", "pretraining"
+]
 Adjustable = Literal["text", "subwords", "model", "training", "adaptation", "backtranslation", "decoding"]
 Changes = dict[Adjustable, dict[str, Any]]
 
@@ -29,7 +31,7 @@ class Graft(Section):
 
     @model_validator(mode="after")
     def _aligned_on_one_side(self) -> Self:
-        if self.rows.endswith("-pc") and self.side != "new":
+        if self.rows in ALIGNED and self.side != "new":
             raise ValueError(f"rows: {self.rows} needs side: new")
         if self.extend and self.side != "new":
             raise ValueError("extend needs side: new")
@@ -39,9 +41,10 @@ class Graft(Section):
 class Train(Section):
     """Train on translation. The last corpus gives the dev set, and the model's languages."""
 
-    corpora: list[Role] = Field(min_length=1, description="Each is oversampled to the size of the largest.")
+    corpora: list[Role] = Field(min_length=1, description="Each but `synthetic` is oversampled to the largest.")
     phase: Phase = Field(description="Which part of the `training` settings applies.")
     weights: dict[Role, PositiveFloat] = Field({}, description="A corpus's share of an epoch, times the largest.")
+    consistency: PositiveFloat | None = Field(None, description="The weight of ConsistTL's divergence from the parent.")
 
 
 class Adapt(Section):
@@ -55,6 +58,15 @@ class Adapt(Section):
 
 class Backtranslate(Section):
     """Make the corpus `synthetic` from the parent's target text, by the `backtranslation` settings."""
+
+
+class Gloss(Section):
+    """Make the corpus `synthetic` from the parent's target text, with the phrases of the child's pairs.
+
+    It is empty if the parent has another target language.
+    """
+
+    lines: PositiveInt = Field(500_000, description="The most lines to try. One with an unknown word is left out.")
 
 
 class Shortlist(Section):
@@ -71,7 +83,8 @@ class Step(Section):
     train: Train | None = Field(None, description="Translation training.")
     adapt: Adapt | None = Field(None, description="Training on text in one language.")
     shortlist: Shortlist | None = Field(None, description="Faster translation on CPUs, as a last step.")
-    backtranslate: Backtranslate | None = Field(None, description="A synthetic corpus.")
+    backtranslate: Backtranslate | None = Field(None, description="A synthetic corpus, from a reverse model.")
+    gloss: Gloss | None = Field(None, description="A synthetic corpus, from the child's phrases.")
 
     @property
     def trains_on(self) -> frozenset[str]:

@@ -10,6 +10,24 @@ parent:
   - train: {corpora: [parent], phase: parent}
   - train: {corpora: [second_parent], phase: second_parent}
 
+# The recommended method
+
+graft:
+  - use: parent
+  - &pieces {set: {subwords: {letters_per_piece: 50}}}
+  - &pivot {graft: {text: [child], side: new, rows: pivot}}
+  - gloss
+  - &mixed {train: {corpora: [synthetic, child], weights: {child: 0.5}, phase: graft}}
+  - &tuned {set: {decoding: {search: [0.6, 1, 1.25, 1.5, 2]}}}
+
+# Each lacks one ingredient.
+graft-no-gloss: [use: parent, *pieces, *pivot, train: {corpora: [child], phase: graft}, *tuned]
+graft-no-pivot: [use: parent, *pieces, graft: {text: [child], side: new, rows: mean-pc}, gloss, *mixed, *tuned]
+graft-fewer-pieces: [use: parent, *pivot, gloss, *mixed, *tuned]
+graft-fixed-penalty: [use: graft, set: {decoding: {search: null}}]
+# A reverse model in place of the glosses.
+graft-bt: [use: parent, *pieces, *pivot, backtranslate, *mixed, *tuned]
+
 # HTL (Maimaiti et al.) and its baselines
 
 many-to-one:
@@ -112,3 +130,22 @@ batl-bt:
   - adapt
   - backtranslate
   - train: {corpora: [synthetic, child], phase: hybrid}
+
+# The two papers combined
+mean-pc-htl:
+  - use: parent
+  - graft: {text: [child], side: new, rows: mean-pc, extend: true}
+  - train: {corpora: [last_parent, child], phase: hybrid}
+  - train: {corpora: [child], phase: child}
+
+# ConsistTL (Li et al. 2022) and its baseline
+
+token-matching:
+  - use: parent
+  - graft: {text: [child], side: new, rows: equal}
+  - train: {corpora: [child], phase: child}
+
+consist-tl:
+  - use: parent
+  - graft: {text: [child], side: new, rows: equal}
+  - train: {corpora: [child], phase: child, consistency: 7}

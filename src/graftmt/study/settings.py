@@ -30,6 +30,7 @@ PHASE_DEFAULTS: dict[str, dict[str, Any]] = {
     "multilingual": {},
     "hybrid": {},
     "child": {"dropout": 0.2, "learning_rate": 0.0015},
+    "graft": {"learning_rate": 0.002, "warmup": 20, "cooldown": 0.8},
     "adapt": {"optimizer": "adamw", "learning_rate": 1e-4, "epochs": 25},
     "pretraining": {"learning_rate": 1e-3, "epochs": 25},
 }
@@ -44,6 +45,7 @@ class Phases(Training):
     multilingual: Training | None = Field(None, description="Parents and children together, from nothing.")
     hybrid: Training | None = Field(None, description="Parent and child text together.")
     child: Training | None = Field(None, description="The child's fine-tuning.")
+    graft: Training | None = Field(None, description="The one training of the method `graft`.")
     adapt: Training | None = Field(None, description="BATL's adaptation.")
     pretraining: Training | None = Field(None, description="The language models of XLM and RE-LM.")
 
@@ -76,7 +78,7 @@ class Study(Section):
     base: str | None = Field(None, description="A study file, beside this one, whose settings this one changes.")
     corpora: dict[Name, Corpus] = Field(description="Parallel corpora, by name.")
     experiments: list[Experiment] = Field(min_length=1, description="Which child is grafted onto which parent.")
-    methods: Names = Field(["scratch", "htl", "batl"], description="The recipes to compare.")
+    methods: Names = Field(["scratch", "htl", "batl", "graft"], description="The recipes to compare.")
     seed: NonNegativeInt = Field(1, description="Decides the splits and every random draw.")
     seeds: PositiveInt = Field(1, description="How often the child's stages are repeated. The parent is shared.")
     mirror: str | None = Field(None, description="A folder or address with each download as HOST/PATH.")

@@ -9,7 +9,7 @@ from graftmt.training.settings import Training
 _SHAPES = {20_000: (2, 128, 384), 200_000: (3, 192, 768)}
 # A phase's length, against what its text alone would take. The others are for the last corpus, the child's.
 _ON_ALL_TEXT = {"parent": 0.5, "second_parent": 0.25, "multilingual": 1.0, "pretraining": 1.0}
-_ON_THE_CHILD = {"scratch": 1.5, "hybrid": 2.0, "child": 0.5, "adapt": 0.5}
+_ON_THE_CHILD = {"scratch": 1.5, "hybrid": 2.0, "child": 0.5, "graft": 2.5, "adapt": 0.5}
 _FEWEST_STEPS = 200
 
 

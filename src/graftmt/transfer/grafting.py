@@ -13,7 +13,8 @@ from graftmt.text.languages import same_language
 from graftmt.text.subwords import END, UNKNOWN, Side, Vocabulary
 from graftmt.transfer.stems import similar_pieces
 
-Rows = Literal["random", "rank", "equal", "spelling", "stem", "top1-pc", "mean-pc"]
+Rows = Literal["random", "rank", "equal", "spelling", "stem", "top1-pc", "mean-pc", "pivot"]
+ALIGNED = ("top1-pc", "mean-pc", "pivot")  # these need the child's pairs
 ORIGINS = ("random", "inherited", "averaged")
 Report = dict[str, dict[str, float]]
 
@@ -64,11 +65,12 @@ def spell(piece: str, old: Vocabulary) -> list[int]:
 
 
 def graft(
-    parent: Model, new: Mapping[Side, Vocabulary], rows: Rows, seed: int, pairs: Sequence[Sequence[str]] = ()
-) -> tuple[Model, Report]:
+    parent: Model, new: Mapping[Side, Vocabulary], rows: Rows, seed: int, pairs: Sequence[Sequence[str]] = (),
+    parent_pairs: Sequence[Sequence[str]] = (),
+) -> tuple[Model, Report]:  # fmt: skip
     """Replace one side's vocabulary, or both with one that they share.
 
-    `pairs` are the child's [sources, targets], which Top-1-PC and Mean-PC align. The report gives,
+    `pairs` are the child's [sources, targets], and `pivot` aligns the parent's as well. The report gives,
     for each origin of a row, the number of pieces and their share of the new text.
     """
     side: Side = "target" if "target" in new else "source"
@@ -79,6 +81,10 @@ def graft(
     means = {}
     if rows in ("top1-pc", "mean-pc"):
         means = _aligned_rows(parent, side, words, pairs, rows == "top1-pc")
+    elif rows == "pivot":
+        from graftmt.transfer.pivot import pivot_rows  # planning must not import the compiler
+
+        means = pivot_rows(parent, side, words, pairs, parent_pairs)
     elif rows == "spelling":
         spelt = (spell(piece, parent.vocabulary(side)) for piece in words.pieces)
         means = {index: old_table[parts].mean(0) for index, parts in enumerate(spelt) if parts}

@@ -12,7 +12,9 @@ set-threads:
   adapt: 4
   translate: 4
   backtranslate: 4
+  retell: 4
 set-resources:
   train: {gpu: 1}  # as many as the study's `gpus`. One task holds them all, and starts torchrun itself
   adapt: {gpu: 1}
   backtranslate: {gpu: 1}
+  retell: {gpu: 1}
