@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 import polib
@@ -14,25 +13,17 @@ import polib
 from graftmt.corpus.columns import Wanted
 from graftmt.corpus.grids import csv_rows, sheets, tsv_rows
 from graftmt.corpus.headings import Grid
+from graftmt.corpus.layout import Format, Layout
 from graftmt.corpus.reading import chunked, read_lines, read_parallel
 from graftmt.corpus.unpacking import read_bytes
 from graftmt.errors import UserError
-from graftmt.section import Section
 from graftmt.text.languages import language
 
-Format = Literal["tsv", "csv", "xlsx", "jsonl", "tmx", "po"]
 Pairs = Iterator[tuple[str, str]]
 Labelled = tuple[str, dict[str, object]]  # where a record is, and its texts by label
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CODES = {"bpt", "ept", "ph", "it", "ut"}  # TMX's elements for a document's own markup
 log = logging.getLogger(__name__)
-
-
-class Layout(Section):
-    """How a single file holds its pairs."""
-
-    format: Format
-    columns: tuple[int, int] | tuple[str, str] | None = None
 
 
 def read_pairs(files: Sequence[Path], layout: Layout | None, langs: Sequence[str]) -> Iterator[list[list[str]]]:

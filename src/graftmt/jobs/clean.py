@@ -9,7 +9,8 @@ from typing import Literal
 from graftmt.corpus import catalogues, opus
 from graftmt.corpus.checks import in_step
 from graftmt.corpus.cleaning import Cleaning, clean
-from graftmt.corpus.formats import Layout, read_pairs
+from graftmt.corpus.formats import read_pairs
+from graftmt.corpus.layout import Layout
 from graftmt.corpus.reading import pair_files, read_parallel, write_parallel
 from graftmt.errors import UserError
 from graftmt.jobs.records import located, write_record

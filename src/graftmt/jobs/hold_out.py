@@ -9,8 +9,9 @@ from typing import Literal
 import numpy as np
 
 from graftmt.corpus.checks import SAMPLE, check_languages, in_step
-from graftmt.corpus.formats import Layout, read_pairs
+from graftmt.corpus.formats import read_pairs
 from graftmt.corpus.keys import Keys
+from graftmt.corpus.layout import Layout
 from graftmt.corpus.matching import in_sketch
 from graftmt.corpus.reading import joined, pair_files, read_lines, write_lines, write_parallel
 from graftmt.corpus.splitting import HeldOut, Splitter

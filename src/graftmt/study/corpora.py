@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import BeforeValidator, Discriminator, Field, PositiveInt, Tag, model_validator
 
 from graftmt.corpus.cleaning import Cleaning
-from graftmt.corpus.formats import Format, Layout
+from graftmt.corpus.layout import Format, Layout
 from graftmt.corpus.unpacking import COMPRESSED
 from graftmt.errors import UserError, unknown
 from graftmt.section import Section
