@@ -94,7 +94,7 @@ def _notes(settings: Table, shown: Sequence[System]) -> list[str]:
         notes.append(f"Word BLEU {signature}.")
     if settings.quoted:
         notes.append("Quoted figures are the paper's own, on its own data and splits, and were not measured here.")
-    notes.append(f"chrF {shown[0].runs[0].figures['chrf_signature']}.")
+    notes.append(f"chrF {shown[-1].runs[0].figures['chrf_signature']}.")
     return notes
 
 

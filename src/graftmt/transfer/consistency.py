@@ -1,4 +1,4 @@
-"""ConsistTL (Li et al. 2022): the child must predict as the frozen parent does from the same sentence in its language."""
+"""ConsistTL (Li et al. 2022): the child must predict as the frozen parent does, each reading its own language."""
 
 import math
 
