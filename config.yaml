@@ -18,14 +18,15 @@ corpora:
 experiments:
   - child: az-zh
     parent: tr-zh
-    methods: [scratch, htl]
+    methods: [scratch, htl, graft]
     # A child of under 1,000 pairs is soon learnt by heart. Splitting its pieces shows what it shares with Turkish.
     set:
       training:
         scratch: {epochs: 45}
         hybrid: {epochs: 2.5, split_rate: 0.3, learning_rate: 0.002, cooldown: 0.5}
         child: {epochs: 10, split_rate: 0.25, learning_rate: 0.0015, validate_every: 50}
-  - {child: sq-en, parent: es-en, methods: [scratch, htl]}
+        graft: {steps: 300, batch_tokens: 512, dropout: 0.2, split_rate: 0.2, learning_rate: 0.0012}
+  - {child: sq-en, parent: es-en, methods: [scratch, htl, graft]}
   # Without a hybrid stage, the child's own training must be longer.
   - {child: az-zh, parent: tr-zh, set: {training: {child: {epochs: 20, learning_rate: 0.002}}}}
   - {child: sq-en, parent: es-en, set: {training: {child: {epochs: 9, learning_rate: 0.002, validate_every: 330}}}}
@@ -42,4 +43,5 @@ training:
   hybrid: {epochs: 5, split_rate: 0.1, cooldown: 0.7, batch_tokens: 768, validate_every: 500}
   scratch: {epochs: 20, validate_every: 100}
   child: {epochs: 5, learning_rate: 0.0013, warmup: 20, cooldown: 0.7, validate_every: 130}
+  graft: {steps: 1000, batch_tokens: 1024, validate_every: 250}
   adapt: {steps: 150, learning_rate: 0.001}
