@@ -63,6 +63,8 @@ training:
   graft: {dropout: 0.2, learning_rate: 0.002, warmup: 20, cooldown: 0.7}
 for_method:
   batl: {decoding: *tuned}
+  token-matching: {decoding: *tuned}
+  consist-tl: {decoding: *tuned}
   htl: &after_hybrid {training: {child: {steps: 200, learning_rate: 0.0015}}}
   htl-latin: *after_hybrid
   htl-nonshared: *after_hybrid

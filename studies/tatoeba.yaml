@@ -38,7 +38,7 @@ corpora:
 
 # Added to the base's.
 experiments:
-  - {child: ro-en, parent: es-en, seeds: 3, methods: &contest [htl, graft]}
+  - {child: ro-en, parent: es-en, seeds: 3, methods: &contest [batl-tuned, htl, graft]}
   - {child: mk-en, parent: es-en, seeds: 3, methods: *contest}
   - {child: hr-en, parent: es-en, seeds: 3, methods: *contest}
   - {child: sq-en, parent: es-en, seeds: 3, methods: *contest}
@@ -50,14 +50,16 @@ experiments:
     parent: es-en
     methods: [graft-no-gloss, graft-no-pivot, graft-fewer-pieces, graft-fixed-penalty, graft-bt, graft-noise, mean-pc-htl]
 
-# `htl` and `batl-long` get at least the time of `graft`, and its search over length penalties.
+# The rivals of `graft` get its search over length penalties, and `htl` and `batl-long` at least its time.
 recipes:
-  batl-long: [set: {training: {child: {steps: 1400, validate_every: 350}}}, use: batl]
+  batl-tuned: [use: batl, set: &tuned {decoding: {search: [0.6, 1, 1.25, 1.5, 2]}}]
+  batl-long: [set: {training: {child: {steps: 1400, validate_every: 350}}}, use: batl-tuned]
   graft-noise: [set: {training: {graft: {word_dropout: 0.1, split_rate: 0.05}}}, use: graft]
 for_method:
-  batl-long: {decoding: &tuned {search: [0.6, 1, 1.25, 1.5, 2]}}
+  token-matching: *tuned
+  consist-tl: *tuned
   htl: &hybrid
-    decoding: *tuned
+    <<: *tuned
     training: {hybrid: {steps: 700, batch_tokens: 1024, dropout: 0.05, cooldown: 0.5}, child: {steps: 300, learning_rate: 0.0012}}
   mean-pc-htl: *hybrid
 
@@ -77,10 +79,10 @@ training:
 tables:
   graft:
     caption: The recommended method against the best of the papers, and ConsistTL.
-    methods: [scratch, batl, batl-long, htl, token-matching, consist-tl, graft]
+    methods: [scratch, batl-tuned, batl-long, htl, token-matching, consist-tl, graft]
     children: [ro-en, mk-en, hr-en, sq-en]
     parents: [es-en]
-    marks: [{symbol: "*", against: htl}, {symbol: "†", against: batl}, {symbol: "‡", against: batl-long}]
+    marks: [{symbol: "*", against: htl}, {symbol: "†", against: batl-tuned}, {symbol: "‡", against: batl-long}]
   graft-ablation:
     caption: What each ingredient of graft adds. graft-noise has word dropout and subword sampling as well.
     methods: [graft, graft-no-gloss, graft-no-pivot, graft-fewer-pieces, graft-fixed-penalty, graft-bt, graft-noise, mean-pc-htl]
