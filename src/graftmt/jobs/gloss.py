@@ -10,7 +10,7 @@ from graftmt.jobs.records import read_record
 from graftmt.jobs.texts import drawn_targets, spread_sample, write_synthetic
 from graftmt.transfer.glossing import Glossary
 
-_GLOSSARY_BYTES = 5_000_000  # of the child's text. Its table of phrases takes about 100 times that in memory
+_GLOSSARY_BYTES = 5_000_000  # of the child's text, which bounds the memory that its phrases take
 
 
 def run(output: Path, corpus: Path, child: Path, held_out: Path, lines: int, seed: int) -> None:
