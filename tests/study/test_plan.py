@@ -1,6 +1,7 @@
 import copy
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from graftmt.errors import UserError
 from graftmt.study.plan import Plan
 from graftmt.study.recipes import built_in
 from graftmt.study.reference import reference
+from graftmt.text.words import TextRules
 
 ROOT = Path(__file__).parents[2]
 STUDY = {
@@ -131,6 +133,14 @@ def test_a_model_named_in_a_recipe_guards_the_split_too(parent_folder):
     planned = plan(methods=["mine"], recipes={"mine": recipe})
     (held_out,) = paths(planned, "hold_out", "sq-en")
     assert planned.jobs[held_out].arguments["models"] == chain(planned, "mine")[:1]
+
+
+def test_a_finished_parent_in_lower_case_has_all_of_its_childs_systems_scored_so(parent, tmp_path):
+    replace(parent, target=replace(parent.target, rules=TextRules(lowercase=True))).save(tmp_path)
+    first = {"child": "ro-en", "parent_model": str(tmp_path)}
+    planned = plan(experiments=[first, *STUDY["experiments"]], methods=["scratch", "mean-pc"])
+    scores = (planned.jobs[path] for path in paths(planned, "score"))
+    assert {(job.label, "lowercase" in job.arguments) for job in scores} == {("ro-en", True), ("sq-en", False)}
 
 
 def test_a_table_needs_only_its_own_systems():

@@ -127,6 +127,22 @@ def test_a_later_child_uses_the_finished_parent(done, tmp_path):
     assert not audit([parent_text], *read_columns(*pair_files(only(tmp_path, "hold_out/ro-en"), "test"))).leaked
 
 
+def test_if_one_system_writes_lower_case_all_are_scored_without_case(tmp_path):
+    _, targets = toy.parallel(100, "sq", "en")
+    toy.write_pair(tmp_path, "text", [[line.upper() for line in targets], [line.capitalize() for line in targets]])
+    study = STUDY | {
+        "corpora": {"sq-en": {"files": ["text.0", "text.1"], "dev": 10, "test": 10, "check": False}},
+        "experiments": [{"child": "sq-en"}],
+        "methods": ["scratch", "small"],
+        "recipes": {"small": [{"set": {"text": {"lowercase": True}}}, {"use": "scratch"}]},
+        "training": TINY["training"] | {"steps": 2},
+    }
+    run(tmp_path, study, "results/toy/scores.tsv")
+    rows = scores(tmp_path, "toy")
+    assert rows["copy"]["bleu"] == "100.00"
+    assert ["case:lc" in row["bleu_signature"] for row in rows.values()] == [True] * 4
+
+
 def test_tensorboard_shows_each_training(done):
     events = EventAccumulator(str(only(done, "curves/train-parent-es-en"))).Reload()
     curve = read_card(only(done, "train/parent-es-en"))["history"][-1]["curve"]

@@ -11,14 +11,14 @@ from graftmt.jobs.records import read_record
 from graftmt.text.words import Segmenter
 
 
-def run(output: Path, output_of: Path, held_out: Path, segmenter: Segmenter | None) -> None:
+def run(output: Path, output_of: Path, held_out: Path, segmenter: Segmenter | None, lowercase: bool = False) -> None:
     files = dict(
         zip(("sources", "references"), pair_files(held_out, "test"), strict=True), translations=output_of / "test.txt"
     )
     figures = read_record(held_out) | read_record(output_of) | {name: str(file) for name, file in files.items()}
     for name, prefix in (("dev", "dev_"), ("test", "")):
         hypotheses, references = read_columns(output_of / f"{name}.txt", pair_files(held_out, name)[1])
-        scorer = Scorer(references, figures["langs"][1], bool(figures.get("lowercase")))
+        scorer = Scorer(references, figures["langs"][1], lowercase)
         scores = scorer.score(hypotheses)
         figures |= {f"{prefix}{key}": getattr(scores, key) for key in ("bleu", "chrf", "length_ratio")}
     if segmenter:

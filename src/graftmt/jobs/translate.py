@@ -34,6 +34,5 @@ def run(output: Path, model: Path, held_out: Path, settings: Decoding) -> None:
         train_seconds=seconds + sum(stage["seconds"] for stage in history),
         parent_seconds=sum(stage["seconds"] for stage in history if stage.get("shared")),
         cut_short=len(translator.cut_short),
-        lowercase=words.rules.lowercase,
         decoding={name: value for name, value in options.items() if value is not None},
     )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from graftmt.errors import UserError
 from graftmt.study.data import DataPlan
 from graftmt.study.jobs import Job
+from graftmt.study.origins import writes_lower_case
 from graftmt.study.recipes import Adapt, Gloss, Graft, Role, Step, Train, unfold
 from graftmt.study.settings import Experiment, Study
 from graftmt.text.languages import language, same_language
@@ -34,7 +35,8 @@ class Chain:
         self._reached_child = self._trained = False
         self._grafted: str | None = None  # the side that was last given a table of its own
         self.parent: Job | None = None  # the last trained model that knows nothing of the child
-        self.uses_parent = False
+        self.method, self.seed, self.uses_parent = method, study.seed + repeat, False
+        self.lowercase = False  # whether the model writes in lower case alone
         recipes = study.all_recipes
         if (finished := study.parent_model(experiment)) and not reverse:
             recipes["parent"] = [Step(pretrained=finished)]
@@ -65,6 +67,7 @@ class Chain:
         elif step.pretrained:
             self._model, self._langs = self._data.pretrained(step.pretrained)
             self.parent, self.uses_parent, self._trained = self._model, True, True
+            self.lowercase = writes_lower_case(self._model)
         elif step.graft:
             self._graft(step.graft)
         elif step.train:
@@ -126,6 +129,8 @@ class Chain:
             "rules": rules,
             "settings": study.subwords,
         }
+        if "target" in sides:
+            self.lowercase = rules.lowercase
         subwords = Job("subwords", "-".join(langs), arguments)
         if self._model is None and step.side == "both":
             shape = study.model if study.model.model_fields_set else None

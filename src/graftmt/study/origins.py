@@ -2,10 +2,11 @@
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 
 from graftmt.errors import UserError
-from graftmt.model.folder import read_card
+from graftmt.model.folder import Model, read_card
 from graftmt.model.marian import FILES, WEIGHT_FILES
 from graftmt.study.corpora import File
 from graftmt.study.jobs import Job, LocalFiles
@@ -45,6 +46,12 @@ def model_origin(location: str) -> tuple[Job, tuple[str, str]]:
         own = LocalFiles.of(location, ("model.json", "weights.safetensors"))
         return Job("pretrained", "model", {"folder": own}), (source, target)
     return Job("pretrained", "-".join(("marian", *langs)), {"marian": files, "langs": langs}), langs
+
+
+@cache
+def writes_lower_case(pretrained: Job) -> bool:
+    folder = pretrained.arguments.get("folder")
+    return folder is not None and Model.load(Path(folder.path)).target.rules.lowercase
 
 
 def _marian_langs(folder: Path) -> tuple[str, str]:

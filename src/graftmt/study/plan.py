@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +29,11 @@ class Plan:
         self._parents: dict[str, Job] = {}
         self._credits: dict[str, dict[str, list[str]]] = {}  # by child and parent
         try:
-            for experiment in self.study.experiments:
-                self._add_experiment(experiment)
+            planned = [(experiment, self._chains(experiment)) for experiment in self.study.experiments]
+            # Ignoring case raises a score, so it is ignored for all of a child's systems or for none.
+            uncased = {each.child for each, chains in planned if any(chain.lowercase for chain in chains)}
+            for experiment, chains in planned:
+                self._add_experiment(experiment, chains, experiment.child in uncased)
             self.results = list(self._results())
         except UserError as error:
             raise UserError(f"{origin.name}: {error}") from None
@@ -64,7 +68,11 @@ class Plan:
         texts |= {each.child: self._data.as_child(each.child) for each in study.experiments}
         return {study.label(name): text for name, text in texts.items()}
 
-    def _add_experiment(self, experiment: Experiment) -> None:
+    def _chains(self, experiment: Experiment) -> list[Chain]:
+        systems = product(self.study.methods_of(experiment), range(experiment.seeds or self.study.seeds))
+        return [Chain(self.study, self._data, experiment, method, repeat) for method, repeat in systems]
+
+    def _add_experiment(self, experiment: Experiment, chains: list[Chain], uncased: bool) -> None:
         study, data = self.study, self._data
         held_out, pair = data.held_out(experiment.child), study.corpora[experiment.child].pair
         parent = "+".join(map(study.label, experiment.parent))
@@ -74,11 +82,12 @@ class Plan:
         corpora = (study.corpora[name] for name in (experiment.child, *experiment.all_parents))
         credits = [f"{corpus.pair} is from {corpus.origin}. Terms: {corpus.terms}" for corpus in corpora]
         self._credits.setdefault(study.label(experiment.child), {}).update({NO_PARENT: credits[:1], parent: credits})
+        scoring = {"held_out": held_out, "segmenter": study.word_bleu} | ({"lowercase": True} if uncased else {})
 
         def add(parent: str, method: str, seed: int, output: Job, model: Job | None) -> None:
             key = {"child": study.label(experiment.child), "parent": parent, "method": method}
             runs = self._systems.setdefault((key["child"], parent, method), key | {"runs": []})["runs"]
-            score = Job("score", pair, {"output_of": output, "held_out": held_out, "segmenter": study.word_bleu})
+            score = Job("score", pair, {"output_of": output} | scoring)
             same = [run for run in runs if run["seed"] == seed]
             if not same:
                 runs.append({"seed": seed, "score": score, "model": model})
@@ -88,14 +97,13 @@ class Plan:
         for floor in FLOORS:
             arguments = {"kind": floor, "corpus": data.as_child(experiment.child), "held_out": held_out}
             add(NO_PARENT, floor, study.seed, Job("floor", f"{floor}-{pair}", arguments), None)
-        for method in study.methods_of(experiment):
-            for repeat in range(experiment.seeds or study.seeds):
-                chain = Chain(study, data, experiment, method, repeat)
-                arguments = {"model": chain.model, "held_out": held_out, "settings": chain.study.decoding}
-                output = Job("translate", pair, arguments)
-                add(parent if chain.uses_parent else NO_PARENT, method, study.seed + repeat, output, chain.model)
-                if chain.parent and not study.parent_model(experiment):
-                    self._parents.setdefault(parent, chain.parent)
+        for chain in chains:
+            output = Job(
+                "translate", pair, {"model": chain.model, "held_out": held_out, "settings": chain.study.decoding}
+            )
+            add(parent if chain.uses_parent else NO_PARENT, chain.method, chain.seed, output, chain.model)
+            if chain.parent and not study.parent_model(experiment):
+                self._parents.setdefault(parent, chain.parent)
 
     def _results(self) -> Iterator[Job]:
         systems = self.systems
