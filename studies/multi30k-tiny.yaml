@@ -29,16 +29,18 @@ methods: [scratch]
 word_bleu: rjieba  # for languages other than Chinese, words are Moses tokens
 threads: 1
 text: {lowercase: true, tokenize: true}
-subwords: {size: 6000}
+subwords: {size: 10000}
 model: {encoder_layers: 4, decoder_layers: 4, width: 128, heads: 4, feedforward: 256}
 decoding: {beam: 5, search: [0.6, 1, 1.25, 1.5, 2]}
 training:
-  steps: 10000
-  batch_tokens: 2048
-  learning_rate: 0.004
+  steps: 7500
+  batch_tokens: 4096
+  learning_rate: 0.005
   warmup: 100
-  cooldown: 0.65
+  cooldown: 0.8
   dropout: 0.15
-  word_dropout: 0.1
+  word_dropout: 0.15
+  split_rate: 0.05
+  weight_decay: 0.25
   select: bleu
   validate_every: 1000
