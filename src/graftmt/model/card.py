@@ -18,7 +18,8 @@ translations = tokenizer.batch_decode(outputs, skip_special_tokens=True)""",
 from sentencepiece import SentencePieceProcessor
 
 source, target = SentencePieceProcessor("source.spm"), SentencePieceProcessor("target.spm")
-results = ctranslate2.Translator(".").translate_batch(source.encode(sentences, out_type=str), {search})
+pieces = source.encode(sentences, out_type=str)
+results = ctranslate2.Translator(".").translate_batch(pieces, {search})
 translations = [target.decode_pieces(result.hypotheses[0]) for result in results]""",
 }
 
