@@ -28,7 +28,7 @@ def written(tmp_path_factory):
 
 
 def load(location):
-    job, langs = model_origin(str(location))
+    job, langs, _ = model_origin(str(location))
     for each in (*job.inputs, job):
         run_task(json.loads(each.task()))
     assert langs == ("es", "en")

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from graftmt.errors import UserError
 from graftmt.study.data import DataPlan
 from graftmt.study.jobs import Job
-from graftmt.study.origins import writes_lower_case
 from graftmt.study.recipes import Adapt, Gloss, Graft, Role, Step, Train, unfold
 from graftmt.study.settings import Experiment, Study
 from graftmt.text.languages import language, same_language
@@ -65,9 +64,8 @@ class Chain:
         if step.set:
             self.study = self.study.adjusted(step.set)
         elif step.pretrained:
-            self._model, self._langs = self._data.pretrained(step.pretrained)
+            self._model, self._langs, self.lowercase = self._data.pretrained(step.pretrained)
             self.parent, self.uses_parent, self._trained = self._model, True, True
-            self.lowercase = writes_lower_case(self._model)
         elif step.graft:
             self._graft(step.graft)
         elif step.train:

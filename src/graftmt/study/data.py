@@ -47,10 +47,11 @@ class DataPlan:
         finished = sorted(set(filter(None, [*named, *map(study.parent_model, experiments)])))
         models = [self.pretrained(location) for location in finished]
         langs = [study.corpora[name].langs for experiment in experiments for name in experiment.parent]
-        targets = [target for _, target in (*langs, *(pair for _, pair in models))]
+        targets = [target for _, target in (*langs, *(model.langs for model in models))]
         # Draw by the language shared with the parent, so that related corpora hold out the same sentences.
         pivot = int(not targets or any(same_language(target, corpus.langs[1]) for target in targets))
-        recorded = [job for job, _ in models if "folder" in job.arguments]  # a Marian checkpoint records no text
+        # A Marian checkpoint records no text.
+        recorded = [model.job for model in models if "folder" in model.job.arguments]
         return self._hold_out(child, test=self._set(corpus, corpus.test), pivot=pivot, models=recorded)
 
     def as_child(self, name: str) -> Job:

@@ -2,17 +2,25 @@
 
 import json
 import re
-from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from graftmt.errors import UserError
-from graftmt.model.folder import Model, read_card
+from graftmt.model.folder import Model
 from graftmt.model.marian import FILES, WEIGHT_FILES
 from graftmt.study.corpora import File
 from graftmt.study.jobs import Job, LocalFiles
 
 # Only this form of name goes to the hub, so that a mistyped path never leaves the machine.
 _OPUS_MT = re.compile(r"(?:[\w-]+/)?opus-mt-(?:[\w-]+-)?(\w+)-(\w+)")
+
+
+class Finished(NamedTuple):
+    """The job that takes a finished model, the model's languages, and whether it writes in lower case alone."""
+
+    job: Job
+    langs: tuple[str, str]
+    lowercase: bool = False
 
 
 def file_origin(file: File) -> Job | LocalFiles:
@@ -29,8 +37,7 @@ def wheel_origin(requirement: str, sha256: str) -> Job:
     return Job("download", re.sub(r"[^\w.]+", "-", requirement), {"requirement": requirement, "sha256": sha256})
 
 
-def model_origin(location: str) -> tuple[Job, tuple[str, str]]:
-    """The job that takes a finished model, and the model's languages."""
+def model_origin(location: str) -> Finished:
     folder, files = Path(location).expanduser(), list[Job | LocalFiles]()
     if not folder.exists() and "/" in location and (match := _OPUS_MT.fullmatch(location)):
         langs = match[1], match[2]
@@ -42,16 +49,11 @@ def model_origin(location: str) -> tuple[Job, tuple[str, str]]:
         weights = next((name for name in WEIGHT_FILES if (folder / name).exists()), WEIGHT_FILES[0])
         files += [LocalFiles.of(str(folder / name)) for name in (*FILES, weights)]
     else:
-        source, target = read_card(folder)["langs"]
+        model = Model.load(folder)
         own = LocalFiles.of(location, ("model.json", "weights.safetensors"))
-        return Job("pretrained", "model", {"folder": own}), (source, target)
-    return Job("pretrained", "-".join(("marian", *langs)), {"marian": files, "langs": langs}), langs
-
-
-@cache
-def writes_lower_case(pretrained: Job) -> bool:
-    folder = pretrained.arguments.get("folder")
-    return folder is not None and Model.load(Path(folder.path)).target.rules.lowercase
+        langs = model.source.lang, model.target.lang
+        return Finished(Job("pretrained", "model", {"folder": own}), langs, model.target.rules.lowercase)
+    return Finished(Job("pretrained", "-".join(("marian", *langs)), {"marian": files, "langs": langs}), langs)
 
 
 def _marian_langs(folder: Path) -> tuple[str, str]:
